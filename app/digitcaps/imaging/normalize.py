@@ -1,0 +1,83 @@
+"""Ink of any size to MNIST's conventions: fitted to 20×20 and centred by mass in 28×28."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from digitcaps.imaging.errors import NoInkError
+
+Ink = NDArray[np.uint8]
+"""How much ink each pixel holds: 0 for paper, 255 for a full stroke."""
+
+Digit = NDArray[np.float32]
+"""What the models read: 28×28, light on dark, from 0 to 1."""
+
+SIZE = 28
+BOX = 20
+THINNEST_STROKE = 2.1  # in output pixels; most of MNIST's strokes are wider
+_OVERSAMPLING = 4
+_FAINT = 24  # fainter ink is the halo of a stroke and does not count towards the digit's extent
+
+
+def normalize(ink: Ink) -> Digit:
+    """Crop, thicken a thin pen, fit and centre. Grey levels are kept, as blurred photos need them."""
+    ink = _crop(ink)
+    # Resampling would only blur a digit that already fits, give or take a faint last row.
+    fitted = ink if BOX - 1 <= max(ink.shape) <= BOX else _fit(_thicken(ink), BOX)
+    if not fitted.any():
+        raise NoInkError
+    return _centre(fitted.astype(np.float32) / np.float32(fitted.max()))
+
+
+def _crop(ink: Ink) -> Ink:
+    left, top, width, height = cv2.boundingRect((ink > _FAINT).view(np.uint8))
+    if not width:
+        raise NoInkError
+    return ink[top : top + height, left : left + width]
+
+
+def _fit(ink: Ink, side: int) -> Ink:
+    scale = side / max(ink.shape)
+    height, width = (max(1, round(length * scale)) for length in ink.shape)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(ink, (width, height), interpolation=method), np.uint8)
+
+
+def _pad(ink: Ink, margin: int) -> Ink:
+    return np.asarray(cv2.copyMakeBorder(ink, margin, margin, margin, margin, cv2.BORDER_CONSTANT), np.uint8)
+
+
+def _stroke_width(ink: Ink) -> float:
+    """A stroke's area is its width times half its outline."""
+    padded = _pad(ink, 1)
+    across = cv2.norm(padded[:, 1:], padded[:, :-1], cv2.NORM_L1)
+    down = cv2.norm(padded[1:], padded[:-1], cv2.NORM_L1)
+    outline = (across + down) * np.pi / 4  # steps along the axes overstate a curve by 4/π
+    return float(2 * cv2.sumElems(ink)[0] / outline)
+
+
+def _thicken(ink: Ink) -> Ink:
+    side = BOX * _OVERSAMPLING
+    width = _stroke_width(ink) * side / max(ink.shape)
+    # Growing the stroke grows the digit too: (width + growth) / (side + growth) is the share wanted.
+    share = THINNEST_STROKE / BOX
+    radius = round((share * side - width) / (1 - share) / 2)
+    if radius < 1:
+        return ink
+    small = _fit(ink, side)
+    # Shrinking fades a line narrower than a pixel, so its strength is restored before it grows.
+    small = np.asarray(cv2.convertScaleAbs(small, alpha=max(1.0, 1.5 / width)), np.uint8)
+    offsets = np.arange(-radius, radius + 1) ** 2
+    disc = (offsets[:, None] + offsets <= radius * (radius + 0.8)).astype(np.uint8)
+    return np.asarray(cv2.dilate(_pad(small, radius), disc), np.uint8)
+
+
+def _centre(fitted: Digit) -> Digit:
+    """Shift by whole pixels, as MNIST did, so that the centre of mass lands on pixel (14, 14)."""
+    height, width = fitted.shape
+    moments = cv2.moments(fitted)
+    top = min(max(round(SIZE / 2 - moments["m01"] / moments["m00"]), 0), SIZE - height)
+    left = min(max(round(SIZE / 2 - moments["m10"] / moments["m00"]), 0), SIZE - width)
+    digit = np.zeros((SIZE, SIZE), np.float32)
+    digit[top : top + height, left : left + width] = fitted
+    return digit
