@@ -1,0 +1,13 @@
+import { startAnswer } from "./frame/answer.js";
+import { startHeader } from "./frame/header.js";
+import { startSketchpad } from "./frame/sketchpad.js";
+import { language, translate } from "./i18n.js";
+import { startViews } from "./views.js";
+
+document.documentElement.lang = language;
+translate(document);
+startHeader();
+startSketchpad();
+startAnswer();
+startViews();
+document.documentElement.toggleAttribute("data-ready", true);
