@@ -20,7 +20,12 @@ const PATIENCE_MS = { json: 20_000, file: 300_000 };
 
 /** @type {Set<object>} Channels that wait to try again. */
 const retrying = new Set();
+/** @type {Map<object, ApiRequest | null | undefined>} What each followed channel stands for. */
+const followed = new Map();
 let unfinished = 0;
+
+/** The requests whose replies are on screen. */
+export const currentRequests = () => [...followed.values()].filter((request) => request != null);
 
 /** @param {ApiRequest} request */
 export function urlOf({ path, query = {} }) {
@@ -147,6 +152,7 @@ export function follow(describe) {
   let asked = "";
   effect(() => {
     const request = describe();
+    followed.set(channel, request);
     if (request) {
       const text = JSON.stringify(request);
       if (text !== asked) channel.send(request);

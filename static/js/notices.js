@@ -3,7 +3,6 @@
 import { html, icon, part } from "./dom.js";
 import { t } from "./i18n.js";
 
-const BRIEF_MS = 2500;
 const region = part(document, "notices");
 /** @type {Map<unknown, HTMLElement>} */
 const shown = new Map();
@@ -21,12 +20,6 @@ export function notify(topic, text) {
   const notice = html("div", { class: "notice", "data-testid": "notice" }, html("p", {}, text), close);
   shown.set(topic, notice);
   region.append(notice);
-}
-
-/** @param {string} text A confirmation, which leaves by itself. */
-export function notifyBriefly(text) {
-  notify(text, text);
-  setTimeout(() => dismiss(text), BRIEF_MS);
 }
 
 /** @param {unknown} topic */

@@ -1,4 +1,4 @@
-// Language, theme and sharing.
+// The language and theme switches.
 
 import { currentLink } from "../address.js";
 import { part } from "../dom.js";

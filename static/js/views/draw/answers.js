@@ -1,0 +1,73 @@
+// The verdict in words, and the four models side by side.
+
+import { html, part, setText } from "../../dom.js";
+import { formatNumber, formatPercent, language, t } from "../../i18n.js";
+import { MODELS, modelFacts, result } from "../../store.js";
+import { Bars } from "../../widgets/bars.js";
+
+/** @typedef {import("../../store.js").Prediction} Prediction */
+
+const list = new Intl.ListFormat(language);
+
+/** @param {Record<string, Prediction> | undefined} predictions */
+function verdictOf(predictions) {
+  if (!predictions) return t("draw.answer.empty");
+  const { digit, uncertain } = predictions.capsnet;
+  if (uncertain) return t("draw.answer.uncertain", { digit });
+  const others = MODELS.filter((name) => predictions[name].digit !== digit).map((name) =>
+    t("draw.answer.other", { model: t(`model.${name}`), digit: predictions[name].digit }),
+  );
+  return others.length === 0 ? t("draw.answer.agree") : t("draw.answer.disagree", { others: list.format(others) });
+}
+
+/**
+ * A model's digit and how sure it is.
+ * @param {string} testid
+ */
+export function createReading(testid) {
+  const digit = html("strong", { "data-testid": testid });
+  const confidence = html("span", { class: "note" });
+  return {
+    elements: [digit, confidence],
+    /** @param {Prediction | undefined} prediction */
+    show(prediction) {
+      // A length is not a probability, so it never takes a per cent sign.
+      const format = prediction?.model === "capsnet" ? formatNumber : formatPercent;
+      setText(digit, prediction ? String(prediction.digit) : "");
+      setText(confidence, prediction ? format(prediction.confidence) : "");
+    },
+  };
+}
+
+/** @param {import("../../views.js").View} view */
+export function showAnswers(view) {
+  const verdict = part(view.root, "verdict");
+  view.effect(() => {
+    const predictions = result.value?.predictions;
+    setText(verdict, verdictOf(predictions));
+    verdict.classList.toggle("uncertain", Boolean(predictions?.capsnet.uncertain));
+  });
+
+  for (const name of MODELS) {
+    const reading = createReading(`answer-${name}`);
+    const title = html("h3", { class: "swatch" }, t(`model.${name}`));
+    const heading = html("div", { class: "draw-reading" }, title, ...reading.elements);
+    const card = html("div", { class: "draw-model", "data-model": name, "data-testid": `model-${name}` }, heading);
+    const bars = new Bars(card, name);
+    const facts = card.appendChild(html("p", { class: "note draw-facts" }));
+    part(view.root, "models").append(card);
+
+    view.effect(() => {
+      reading.show(result.value?.predictions[name]);
+      bars.show(result.value?.predictions[name].scores);
+    });
+    view.effect(() => {
+      const { parameters, accuracy } = modelFacts.value?.models.find((model) => model.name === name) ?? {};
+      const lines = [
+        parameters ? t("draw.models.parameters", { count: formatNumber(parameters, 0) }) : "",
+        accuracy?.mnist ? t("draw.models.accuracy", { share: formatPercent(accuracy.mnist, 2) }) : "",
+      ];
+      facts.replaceChildren(...lines.map((line) => html("span", {}, line)));
+    });
+  }
+}
