@@ -1,44 +1,86 @@
 """Each way of giving a picture, to a digit."""
 
 import base64
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import unquote
 
+import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from digitcaps.imaging.decode import decode
-from digitcaps.imaging.errors import InputError
-from digitcaps.imaging.ink import find_ink
+from digitcaps.imaging.arrays import Picture, shrink, u8
+from digitcaps.imaging.colour import grey, over_backdrop
+from digitcaps.imaging.decode import MAX_PIXELS, WORKING_SIDE, check_sides, decode
+from digitcaps.imaging.errors import InputError, TooLargeError
 from digitcaps.imaging.normalize import SIZE, Digit
 from digitcaps.imaging.normalize import normalize as normalize_ink
+from digitcaps.imaging.plain import read_plain
+from digitcaps.imaging.search import search
+
+Pixels = Sequence[Sequence[float]] | Sequence[float] | NDArray[Any]
+
+_FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
+_SHAPE = f"Pixels must be rows of numbers, all of one length, or {SIZE * SIZE} numbers in one flat list."
 
 
 def from_file(data: bytes, *, normalize: bool = True) -> Digit:
-    return _read(decode(data), normalize)
+    """Read an image file. Without `normalize` it must be 28×28, and is taken as it shows on black."""
+    picture = decode(data)
+    if normalize:
+        return _read(picture)
+    _check_model_size(picture)
+    return grey(over_backdrop(picture, 0)) / np.float32(255)
 
 
 def from_base64(text: str, *, normalize: bool = True) -> Digit:
+    """Read a data URL or bare base64, in either alphabet, with or without padding and line breaks."""
+    text = text.strip()
+    if text[:5].lower() == "data:":
+        text = unquote(text.partition(",")[2])
     try:
-        data = base64.b64decode(text.rpartition(",")[2] + "==")
+        letters = text.encode("ascii").translate(_FROM_URL_SAFE, b" \t\r\n").rstrip(b"=")
+        data = base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
     except ValueError:
-        raise InputError("The image is not valid base64.") from None
+        raise InputError("The image is not valid base64. Send the file's bytes as base64 or a data URL.") from None
     return from_file(data, normalize=normalize)
 
 
-def from_pixels(pixels: ArrayLike, *, normalize: bool = True) -> Digit:
+def from_pixels(pixels: Pixels, *, normalize: bool = True) -> Digit:
+    """Read rows of numbers, or 784 flat: from 0 to 1 if none exceeds 1, else from 0 to 255."""
+    values = _rows(pixels)
+    lowest, highest = values.min(), values.max()
+    if not 0 <= lowest <= highest <= 255:  # false for NaN too
+        raise InputError("Pixels must be numbers from 0 to 1 or from 0 to 255, with no NaN or infinity.")
+    white = 1 if highest <= 1 else 255
+    if not normalize:
+        _check_model_size(values)
+        return values.astype(np.float32) / np.float32(white)
+    if values.dtype not in (np.uint8, np.float32, np.float64):
+        values = values.astype(np.float32)
+    return _read(shrink(u8(cv2.convertScaleAbs(values, alpha=255 / white)), WORKING_SIDE)[0])
+
+
+def _read(picture: Picture) -> Digit:
+    ink = read_plain(picture)
+    return normalize_ink(search(picture) if ink is None else ink)
+
+
+def _rows(pixels: Pixels) -> NDArray[Any]:
     try:
-        values = np.asarray(pixels, np.float32)
-    except (ValueError, TypeError):
-        raise InputError("Pixels must be rows of numbers, all of one length.") from None
+        values = np.asarray(pixels)
+    except (TypeError, ValueError):
+        raise InputError(_SHAPE) from None
     if values.shape == (SIZE * SIZE,):
         values = values.reshape(SIZE, SIZE)
-    if values.ndim != 2 or not values.size or not 0 <= values.min() <= values.max() <= 255:
-        raise InputError("Pixels must be rows of numbers from 0 to 255.")
-    return _read(np.rint(values * (255 if values.max() <= 1 else 1)).astype(np.uint8), normalize)
+    if values.ndim != 2 or not values.size or values.dtype.kind not in "buif":
+        raise InputError(_SHAPE)
+    if values.size > MAX_PIXELS:
+        raise TooLargeError(f"There are {values.size:,} pixels. Send at most {MAX_PIXELS:,}.")
+    check_sides(*values.shape[::-1])
+    return values
 
 
-def _read(grey: NDArray[np.uint8], normalize: bool) -> Digit:
-    if normalize:
-        return normalize_ink(find_ink(grey))
-    if grey.shape != (SIZE, SIZE):
-        raise InputError("Without normalisation the input must be 28×28.")
-    return grey / np.float32(255)
+def _check_model_size(picture: NDArray[Any]) -> None:
+    if picture.shape[:2] != (SIZE, SIZE):
+        raise InputError(f"With normalize=false the input must be {SIZE}×{SIZE}. Resize it, or leave normalize on.")

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from digitcaps.imaging.arrays import Box, Histogram, Plane, above, pad, resize, u8
 from digitcaps.imaging.errors import NoInkError
 
 Ink = NDArray[np.uint8]
@@ -16,40 +17,42 @@ SIZE = 28
 BOX = 20
 THINNEST_STROKE = 2.1  # in output pixels; most of MNIST's strokes are wider
 _OVERSAMPLING = 4
-_FAINT = 24  # fainter ink is the halo of a stroke and does not count towards the digit's extent
+FAINT = 24  # fainter ink is the halo of a stroke and does not count towards the digit's extent
+
+
+def full_strength(contrast: Histogram) -> int:
+    """The contrast of a full stroke: that of the strokes' cores, and not of their darkest spot."""
+    return contrast.quantile(0.65, over=0.4 * contrast.quantile(1))
+
+
+def stretch(contrast: Plane, floor: float, level: float) -> Ink:
+    """Contrast with the paper to ink: none up to `floor`, full from `level`."""
+    if (floor, level) == (0, 255):
+        return contrast
+    gain = 255 / (level - floor)
+    return u8(cv2.addWeighted(contrast, gain, contrast, 0, -floor * gain))
 
 
 def normalize(ink: Ink) -> Digit:
     """Crop, thicken a thin pen, fit and centre. Grey levels are kept, as blurred photos need them."""
-    ink = _crop(ink)
+    box = Box.around(above(ink, FAINT))
+    if not box.width:
+        raise NoInkError
+    ink = box.cut(ink)
     # Resampling would only blur a digit that already fits, give or take a faint last row.
-    fitted = ink if BOX - 1 <= max(ink.shape) <= BOX else _fit(_thicken(ink), BOX)
-    if not fitted.any():
+    fitted = ink if BOX - 1 <= box.extent <= BOX else _fit(_thicken(ink), BOX)
+    if not (strongest := fitted.max()):
         raise NoInkError
-    return _centre(fitted.astype(np.float32) / np.float32(fitted.max()))
-
-
-def _crop(ink: Ink) -> Ink:
-    left, top, width, height = cv2.boundingRect((ink > _FAINT).view(np.uint8))
-    if not width:
-        raise NoInkError
-    return ink[top : top + height, left : left + width]
+    return _centre(fitted / np.float32(strongest))
 
 
 def _fit(ink: Ink, side: int) -> Ink:
-    scale = side / max(ink.shape)
-    height, width = (max(1, round(length * scale)) for length in ink.shape)
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(ink, (width, height), interpolation=method), np.uint8)
-
-
-def _pad(ink: Ink, margin: int) -> Ink:
-    return np.asarray(cv2.copyMakeBorder(ink, margin, margin, margin, margin, cv2.BORDER_CONSTANT), np.uint8)
+    return resize(ink, side / max(ink.shape))
 
 
 def _stroke_width(ink: Ink) -> float:
     """A stroke's area is its width times half its outline."""
-    padded = _pad(ink, 1)
+    padded = pad(ink, 1)
     across = cv2.norm(padded[:, 1:], padded[:, :-1], cv2.NORM_L1)
     down = cv2.norm(padded[1:], padded[:-1], cv2.NORM_L1)
     outline = (across + down) * np.pi / 4  # steps along the axes overstate a curve by 4/π
@@ -66,10 +69,10 @@ def _thicken(ink: Ink) -> Ink:
         return ink
     small = _fit(ink, side)
     # Shrinking fades a line narrower than a pixel, so its strength is restored before it grows.
-    small = np.asarray(cv2.convertScaleAbs(small, alpha=max(1.0, 1.5 / width)), np.uint8)
+    small = u8(cv2.convertScaleAbs(small, alpha=max(1.0, 1.5 / width)))
     offsets = np.arange(-radius, radius + 1) ** 2
     disc = (offsets[:, None] + offsets <= radius * (radius + 0.8)).astype(np.uint8)
-    return np.asarray(cv2.dilate(_pad(small, radius), disc), np.uint8)
+    return u8(cv2.dilate(pad(small, radius), disc))
 
 
 def _centre(fitted: Digit) -> Digit:

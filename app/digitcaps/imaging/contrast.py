@@ -1,0 +1,49 @@
+"""How much darker than its paper each pixel is, under uneven light."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from digitcaps.imaging.arrays import Histogram, Plane, pad, square, u8
+
+
+class Contrast(NamedTuple):
+    plane: Plane
+    floor: float
+    """The level that noise reaches."""
+
+
+def darkness(plane: Plane, reach: int, *, shaded: bool) -> Contrast:
+    """Closing fills in all that is narrower than `reach`, and leaves the edges of shadows and sheets."""
+    margin = reach // 2 + 1
+    padded = pad(plane, margin, cv2.BORDER_REPLICATE)
+    paper = u8(cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square(reach))[margin:-margin, margin:-margin])
+    contrast = u8(cv2.subtract(paper, plane))
+    histogram = Histogram(contrast)
+    grain = histogram.quantile(0.45)
+    floor = 3 + 2.7 * (grain - histogram.quantile(0.12))
+    contrast = u8(cv2.subtract(contrast, np.full_like(contrast, grain)))
+    if shaded:  # a shadow dims the ink's contrast as much as it dims the paper
+        lit = Histogram(paper[::4, ::4]).quantile(0.7) + 1
+        contrast = u8(cv2.divide(contrast, cv2.max(paper, np.full_like(paper, lit // 2 + 1)), scale=lit))
+    return Contrast(contrast, floor)
+
+
+def standing_out(plane: Plane) -> Plane:
+    """How much darker than the commonest shade around. Ink stands out; the gaps between strokes do not."""
+    height, width = plane.shape
+    step = max(height, width) // 64 + 1
+    small = np.ascontiguousarray(plane[step // 2 % height :: step, step // 2 % width :: step])
+    reach = max(small.shape) // 6 + 1
+    median = cv2.medianBlur(pad(small, reach, cv2.BORDER_REFLECT), 2 * reach + 1)[reach:-reach, reach:-reach]
+    return u8(cv2.subtract(cv2.resize(median, (width, height), interpolation=cv2.INTER_LINEAR), plane))
+
+
+def edges(plane: Plane) -> Plane:
+    """How much the shade changes near each pixel. Ink has a sharp edge all round, unlike most shadows."""
+    return u8(cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, square(5)))
+
+
+def smooth(plane: Plane) -> Plane:
+    return u8(cv2.GaussianBlur(plane, (3, 3), 0.7)) if max(plane.shape) > 48 else plane

@@ -1,0 +1,115 @@
+"""The quick reading of a picture that holds only writing on evenly coloured paper."""
+
+import cv2
+import numpy as np
+
+from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, above, shrink, u8
+from digitcaps.imaging.colour import grey, opaque
+from digitcaps.imaging.contrast import Contrast
+from digitcaps.imaging.errors import NoInkError
+from digitcaps.imaging.marks import Mark, find_marks, gather, is_speck, isolate
+from digitcaps.imaging.normalize import FAINT, Ink, full_strength, stretch
+from digitcaps.imaging.ruling import find_lines
+
+_LARGEST_SIDE = 600
+_NOISE = 0.1  # of the ink's strength, on paper that is not exactly even
+
+
+def read_plain(picture: Picture) -> Ink | None:
+    """The ink, or None if the picture holds anything else and must be searched."""
+    box = _content(picture)
+    if not box.width:
+        return _solid_one(picture)
+    exact = not box.edges_touched(picture)
+    small, factor = shrink(opaque(box.grown(1, picture).cut(picture) if exact else picture), _LARGEST_SIDE)
+    side = max(picture.shape[:2]) / factor
+    if exact and factor == 1:
+        return _read(_distance(small, small[0, 0]), 0, side, 0)
+    least_extent = 48 if factor > 1 else 0  # a smaller digit deserves a closer look
+    for paper in _paper_colours(small):
+        if (ink := _read(_distance(small, paper), _NOISE, side, least_extent)) is not None:
+            return ink
+    return None
+
+
+def _content(picture: Picture) -> Box:
+    """The box around all that differs from the first pixel."""
+    height, width = picture.shape[:2]
+    rows = picture.reshape(height, -1)
+    channels = rows.shape[1] // width
+    differs = rows != np.frombuffer(picture[0, 0].tobytes() * width, np.uint8)
+    used_rows = differs.any(axis=1).nonzero()[0]
+    if not used_rows.size:
+        return Box(0, 0, 0, 0)
+    top, bottom = int(used_rows[0]), int(used_rows[-1]) + 1
+    used_columns = differs[top:bottom].any(axis=0).nonzero()[0]
+    return Box(int(used_columns[0]) // channels, top, int(used_columns[-1]) // channels + 1, bottom)
+
+
+def _solid_one(picture: Picture) -> Ink:
+    """A picture of one colour is blank, unless it is dark and has the shape of a 1 cropped to its ink."""
+    height, width = picture.shape[:2]
+    visible = picture.shape[2:] != (4,) or picture[0, 0, 3]
+    if visible and 3 * width <= height <= 40 * width and grey(picture[:1, :1])[0, 0] < 128:
+        return np.full((height, width), 255, np.uint8)
+    raise NoInkError
+
+
+def _paper_colours(picture: Picture) -> list[Picture]:
+    """The colour that holds the corners, as paper does even in a tight crop. Both, if they are shared."""
+    step = max(picture.shape[:2]) // 48 + 1
+    sample = np.ascontiguousarray(picture[::step, ::step])
+    corners = picture[np.ix_([0, -1], [0, -1])]
+    contrast = _distance(sample, corners[0, 0])
+    split = contrast.max() / 2
+    unlike = int((_distance(corners, corners[0, 0]) > split).sum())
+    tones = [sample[contrast <= split], sample[contrast > split]]
+    tones = sorted(tones, key=len, reverse=True) if unlike == 2 else [tones[unlike > 2]]
+    return [np.sort(tone, axis=0, kind="stable")[len(tone) // 2] for tone in tones if len(tone)]
+
+
+def _distance(picture: Picture, colour: Picture) -> Plane:
+    height, width = picture.shape[:2]
+    paper = np.frombuffer(colour.tobytes() * (height * width), np.uint8).reshape(picture.shape)
+    return grey(u8(cv2.absdiff(picture, paper)))
+
+
+def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink | None:
+    histogram = Histogram(contrast)
+    level = full_strength(histogram)
+    solid = histogram.count_above(0.35 * level)
+    if level < (40 if noise else 4) or histogram.count_above(_NOISE * level) > 2 * solid:
+        return None
+    ink = stretch(contrast, noise * level, level)
+    marks = find_marks(above(ink, FAINT))
+    main = marks[0]
+    group, box = gather(main, marks)
+    if box.extent < least_extent or is_speck(group, box, side) or main.is_panel:
+        return None
+    if noise and main.is_lump and not 2 * ink.shape[1] < ink.shape[0]:
+        return None
+    if sum(mark.length for mark in group) > 7 * box.extent or (main.box.width > 4 * main.box.height and marks[1:]):
+        return None
+    if sum(mark.area for mark in group) < 0.8 * sum(mark.area for mark in marks):
+        return None
+    if box.edges_touched(ink) and not _is_cropped_writing(ink, group, box, level):
+        return None
+    return ink if len(group) == len(marks) and not noise else isolate(ink, group)
+
+
+def _is_cropped_writing(ink: Ink, group: list[Mark], box: Box, level: int) -> bool:
+    """Whether marks that reach the picture's edge are writing, and not shadows, borders or ruled lines."""
+    height, width = ink.shape
+    main = group[0]
+    if any(not mark.box.edges_touched(ink) and mark.box.height > box.height / 5 for mark in group[1:]):
+        return False
+    corners = np.count_nonzero(ink[np.ix_([0, -1], [0, -1])] > 127)
+    if box.height < 0.9 * height:
+        return box.width < width and not corners and not main.is_blob and main.length > 1.3 * box.extent
+    if box.width < 0.9 * width:
+        return level > 128 and len(group) == 1 and box.left > 0 and box.right < width and main.pen > height / 25
+    if main.pen > box.extent / 20:
+        return level > (128 if corners else 60) and main.box.height > 0.6 * height and width < 2 * height and (not corners or not main.is_blob)
+    if main.box.height < 0.6 * height:
+        return False
+    return main.length < 3.2 * box.extent or sum(line.spans for line in find_lines(Contrast(ink, FAINT))) < 2
