@@ -2,7 +2,7 @@
 
 import { range, svg } from "./dom.js";
 
-const POINT_SPACING = 7;
+const POINT_SPACING = 10;
 
 export const PLAIN_EXAMPLES = {
   0: "M132 44C88 42 70 100 72 144C74 190 96 214 126 212C166 208 186 156 184 112C182 70 164 44 124 48",

@@ -4,6 +4,7 @@
 /** @typedef {Point[]} Stroke */
 
 export const PAD_UNITS = 256;
+const CORNER_UNITS = 5;
 
 /**
  * @param {Point} a
@@ -69,7 +70,20 @@ export function erase(strokes, from, to, reach) {
 }
 
 /**
- * SVG path data for strokes. With round caps, a single point shows as a dot.
+ * SVG path data for strokes. Corners are rounded just enough to hide the grid that the points lie on.
+ * With round caps, a single point shows as a dot.
  * @param {Stroke[]} strokes
  */
-export const pathData = (strokes) => strokes.map((stroke) => `M${stroke.join(" ")}h0.01`).join("");
+export function pathData(strokes) {
+  const toward = (/** @type {Point} */ from, /** @type {Point} */ to) => {
+    const share = Math.min(0.5, CORNER_UNITS / distance(from, to));
+    return from.map((value, axis) => value + share * (to[axis] - value));
+  };
+  const pieces = strokes.map((stroke) => {
+    const corners = stroke
+      .slice(1, -1)
+      .map((point, index) => `L${toward(point, stroke[index])}Q${point} ${toward(point, stroke[index + 2])}`);
+    return `M${stroke[0]}${corners.join("")}L${stroke.at(-1)}h0.01`;
+  });
+  return pieces.join("");
+}
