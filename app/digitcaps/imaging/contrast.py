@@ -10,6 +10,9 @@ from digitcaps.imaging.arrays import Histogram, Plane, pad, square, u8
 
 class Contrast(NamedTuple):
     plane: Plane
+    """As it would be under even light."""
+    seen: Plane
+    """As it is in the picture."""
     floor: float
     """The level that noise reaches."""
 
@@ -23,11 +26,13 @@ def darkness(plane: Plane, reach: int, *, shaded: bool) -> Contrast:
     histogram = Histogram(contrast)
     grain = histogram.quantile(0.45)
     floor = 3 + 2.7 * (grain - histogram.quantile(0.12))
-    contrast = u8(cv2.subtract(contrast, np.full_like(contrast, grain)))
-    if shaded:  # a shadow dims the ink's contrast as much as it dims the paper
-        lit = Histogram(paper[::4, ::4]).quantile(0.7) + 1
-        contrast = u8(cv2.divide(contrast, cv2.max(paper, np.full_like(paper, lit // 2 + 1)), scale=lit))
-    return Contrast(contrast, floor)
+    seen = u8(cv2.subtract(contrast, np.full_like(contrast, grain)))
+    if not shaded:
+        return Contrast(seen, seen, floor)
+    # A shadow dims the ink's contrast as much as it dims the paper.
+    lit = Histogram(paper[::4, ::4]).quantile(0.7) + 1
+    even = cv2.divide(seen, cv2.max(paper, np.full_like(paper, lit // 2 + 1)), scale=lit)
+    return Contrast(u8(even), seen, floor)
 
 
 def standing_out(plane: Plane) -> Plane:
@@ -41,8 +46,8 @@ def standing_out(plane: Plane) -> Plane:
 
 
 def edges(plane: Plane) -> Plane:
-    """How much the shade changes near each pixel. Ink has a sharp edge all round, unlike most shadows."""
-    return u8(cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, square(5)))
+    """How much lighter than the darkest spot nearby. Paper is so on all sides of ink, but not of a shadow."""
+    return u8(cv2.subtract(plane, cv2.erode(plane, square(9))))
 
 
 def smooth(plane: Plane) -> Plane:

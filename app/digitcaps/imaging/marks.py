@@ -33,11 +33,15 @@ class Mark:
         return self.box.extent < 3 * self.pen
 
     @property
+    def is_stout(self) -> bool:
+        return self.pen > self.box.extent / 8 and _solidity(self.outlines[0]) > 0.7
+
+    @property
     def is_lump(self) -> bool:
         """Whether it is solid and convex, and yet too broad for a 1."""
         filled = cv2.contourArea(self.outlines[0])
         breadth, length = sorted(cv2.minAreaRect(self.outlines[0])[1])
-        return breadth > 0.36 * length and self.area > 0.95 * filled and _solidity(self.outlines[0]) > 0.88
+        return breadth > 0.36 * length and self.area > 0.92 * filled and _solidity(self.outlines[0]) > 0.88
 
     @property
     def is_tangle(self) -> bool:
@@ -47,6 +51,11 @@ class Mark:
     def is_straight(self) -> bool:
         thickness, length = sorted(cv2.minAreaRect(self.outlines[0])[1])
         return thickness < length / 16
+
+    @property
+    def is_rectilinear(self) -> bool:
+        """Whether it runs exactly along the pixel grid, as the parts of a window do."""
+        return sum(map(len, self.outlines)) < 0.08 * self.length
 
     @property
     def is_panel(self) -> bool:
@@ -59,7 +68,7 @@ class Mark:
             return False
         hole = max(holes, key=cv2.contourArea, default=None)
         hollow = 0 if hole is None else cv2.contourArea(hole) / filled
-        if hole is not None and hollow > 0.02 and _solidity(hole) < 0.7 and self.pen > self.box.extent / 8:
+        if hole is not None and hollow > 0.02 and _solidity(hole) < 0.7 and self.pen > self.box.extent / 8 and _solidity(outline) > 0.975:
             return True
         corners = cv2.approxPolyDP(outline, 0.07 * self.box.extent, True)
         width, height = cv2.minAreaRect(outline)[1]
@@ -71,15 +80,19 @@ class Mark:
         return not (upright and (hollow > 0.15 or (hole is None and self.box.width < self.box.height / 2)))
 
     def mean(self, plane: Plane) -> float:
-        mask = np.zeros((self.box.height, self.box.width), np.uint8)
-        cv2.fillPoly(mask, self.outlines, 255, offset=(-self.box.left, -self.box.top))
-        return float(cv2.mean(self.box.cut(plane), mask)[0])
+        return float(cv2.mean(self.box.cut(plane), self._mask(self.box))[0])
 
-    def outline_level(self, plane: Plane) -> int:
-        """The value that most of the outline reaches."""
-        mask = np.zeros((self.box.height, self.box.width), np.uint8)
-        cv2.drawContours(mask, self.outlines, -1, 255, offset=(-self.box.left, -self.box.top))
-        return Histogram(self.box.cut(plane), mask).quantile(0.25)
+    def rim_level(self, plane: Plane) -> int:
+        """The value that is reached most of the way round, just outside the mark."""
+        box = self.box.grown(2, plane)
+        near = cv2.dilate(self._mask(box), square(3))
+        rim = u8(cv2.subtract(cv2.dilate(near, square(3)), near))
+        return Histogram(box.cut(plane), rim).quantile(0.25)
+
+    def _mask(self, box: Box) -> Plane:
+        mask = np.zeros((box.height, box.width), np.uint8)
+        cv2.fillPoly(mask, self.outlines, 255, offset=(-box.left, -box.top))
+        return mask
 
 
 def find_marks(mask: Plane) -> list[Mark]:
@@ -128,8 +141,10 @@ def _belongs(mark: Mark, main: Mark, group: list[Mark], box: Box, area: float) -
     if gap > 1.5:
         return False
     overlap = min(mark.box.bottom, box.bottom) - max(mark.box.top, box.top)
-    if overlap > 0.45 * box.height and mark.box.height < 2 * size and not mark.is_blob and mark.pen > main.pen / 3:
+    if overlap > 0.45 * box.height and mark.box.height < 1.8 * size and _is_alike(mark, main):
         return not mark.is_panel  # on the same line of writing
+    if mark.box.extent > size and (mark.is_rectilinear or mark.box.union(box) == mark.box):
+        return False
     if gap > 0.45 or mark.box.extent > 2.2 * size:
         return False
     # The smaller a piece, the nearer it must lie; a round one is more likely dirt.
@@ -137,6 +152,14 @@ def _belongs(mark: Mark, main: Mark, group: list[Mark], box: Box, area: float) -
     if share < 0.003 + 0.3 * gap:
         return False
     return _distance(mark, group) / size < min(0.05 + 3 * share, 0.5) and not mark.is_panel
+
+
+def _is_alike(mark: Mark, main: Mark) -> bool:
+    if mark.is_blob or (mark.is_rectilinear and mark.box.height > 1.15 * main.box.height):
+        return False
+    if mark.box.union(main.box) == mark.box:
+        return False
+    return 0.35 < mark.pen / main.pen < 2.5 and mark.strength > 0.55 * main.strength
 
 
 def _distance(mark: Mark, group: list[Mark]) -> float:
@@ -150,12 +173,19 @@ def _distance(mark: Mark, group: list[Mark]) -> float:
     return min(float(np.sqrt(((own[:, None] - theirs) ** 2).sum(axis=2).min())), abs(to_side))
 
 
+def footprint(
+    group: Sequence[Mark], plane: Plane, margin: int, scale: float = 1, offset: tuple[float, float] = (0, 0)
+) -> Plane:
+    """A mask of the marks and a margin round them, on a plane that may be a scaled part of their own."""
+    mask = np.zeros_like(plane)
+    for mark in group:
+        cv2.fillPoly(mask, [((outline + 0.5) * scale + offset).astype(np.int32) for outline in mark.outlines], 255)
+    return u8(cv2.dilate(mask, square(2 * margin + 1)))
+
+
 def isolate(ink: Plane, group: Sequence[Mark]) -> Plane:
     """Only these marks' ink, soft edges included."""
-    mask = np.zeros_like(ink)
-    for mark in group:
-        cv2.fillPoly(mask, mark.outlines, 255)
-    return u8(cv2.bitwise_and(ink, cv2.dilate(mask, square(3))))
+    return u8(cv2.bitwise_and(ink, footprint(group, ink, 1)))
 
 
 def is_speck(group: Sequence[Mark], box: Box, side: float) -> bool:

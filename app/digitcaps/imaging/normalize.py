@@ -41,9 +41,7 @@ def normalize(ink: Ink) -> Digit:
     ink = box.cut(ink)
     # Resampling would only blur a digit that already fits, give or take a faint last row.
     fitted = ink if BOX - 1 <= box.extent <= BOX else _fit(_thicken(ink), BOX)
-    if not (strongest := fitted.max()):
-        raise NoInkError
-    return _centre(fitted / np.float32(strongest))
+    return _centre(fitted)
 
 
 def _fit(ink: Ink, side: int) -> Ink:
@@ -75,12 +73,14 @@ def _thicken(ink: Ink) -> Ink:
     return u8(cv2.dilate(pad(small, radius), disc))
 
 
-def _centre(fitted: Digit) -> Digit:
+def _centre(fitted: Ink) -> Digit:
     """Shift by whole pixels, as MNIST did, so that the centre of mass lands on pixel (14, 14)."""
     height, width = fitted.shape
     moments = cv2.moments(fitted)
+    if not moments["m00"]:
+        raise NoInkError
     top = min(max(round(SIZE / 2 - moments["m01"] / moments["m00"]), 0), SIZE - height)
     left = min(max(round(SIZE / 2 - moments["m10"] / moments["m00"]), 0), SIZE - width)
     digit = np.zeros((SIZE, SIZE), np.float32)
-    digit[top : top + height, left : left + width] = fitted
+    digit[top : top + height, left : left + width] = fitted / np.float32(fitted.max())
     return digit

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, above, shrink, u8
+from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, above, shrink, square, u8
 from digitcaps.imaging.colour import grey, opaque
 from digitcaps.imaging.contrast import Contrast
 from digitcaps.imaging.errors import NoInkError
@@ -80,6 +80,8 @@ def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink 
     solid = histogram.count_above(0.35 * level)
     if level < (40 if noise else 4) or histogram.count_above(_NOISE * level) > 2 * solid:
         return None
+    if noise and not _is_even(contrast, level, solid):
+        return None
     ink = stretch(contrast, noise * level, level)
     marks = find_marks(above(ink, FAINT))
     main = marks[0]
@@ -97,6 +99,13 @@ def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink 
     return ink if len(group) == len(marks) and not noise else isolate(ink, group)
 
 
+def _is_even(contrast: Plane, level: int, solid: float) -> bool:
+    """Whether next to nothing shows on the paper, away from the strokes."""
+    near = cv2.dilate(above(contrast, 0.35 * level), square(7))
+    stray = cv2.countNonZero(cv2.subtract(above(contrast, _NOISE * level), near))
+    return stray <= 0.12 * min(solid, contrast.size - solid)
+
+
 def _is_cropped_writing(ink: Ink, group: list[Mark], box: Box, level: int) -> bool:
     """Whether marks that reach the picture's edge are writing, and not shadows, borders or ruled lines."""
     height, width = ink.shape
@@ -112,4 +121,4 @@ def _is_cropped_writing(ink: Ink, group: list[Mark], box: Box, level: int) -> bo
         return level > (128 if corners else 60) and main.box.height > 0.6 * height and width < 2 * height and (not corners or not main.is_blob)
     if main.box.height < 0.6 * height:
         return False
-    return main.length < 3.2 * box.extent or sum(line.spans for line in find_lines(Contrast(ink, FAINT))) < 2
+    return main.length < 3.2 * box.extent or sum(line.spans for line in find_lines(Contrast(ink, ink, FAINT))) < 2

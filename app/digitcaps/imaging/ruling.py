@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 def find_lines(contrast: Contrast) -> list[Line]:
     """The long, thin, straight lines that are roughly level or upright."""
-    plane, floor = contrast
+    plane, _, floor = contrast
     return _level_lines(plane, floor, False) + _level_lines(u8(cv2.transpose(plane)), floor, True)
 
 
@@ -66,7 +66,7 @@ def erase(ruled: Contrast, lines: list[Line]) -> Contrast:
     """Remove what is no stronger than the line that it lies on, then mend the strokes that crossed."""
     if not lines:
         return ruled
-    contrast, floor = ruled
+    contrast, _, floor = ruled
     layers = np.zeros((2, *contrast.shape), np.uint8)
     for line in sorted(lines, key=lambda line: line.strength):
         ends = np.rint(np.array([line.start, line.end]) * 16).astype(np.int32)
@@ -77,7 +77,7 @@ def erase(ruled: Contrast, lines: list[Line]) -> Contrast:
     kept = cv2.bitwise_and(contrast, cv2.compare(contrast, ruling, cv2.CMP_GT))
     gap = round(median(line.thickness for line in lines)) + 4
     mended = cv2.morphologyEx(kept, cv2.MORPH_CLOSE, square(gap))
-    return Contrast(u8(cv2.min(contrast, mended)), floor)
+    return ruled._replace(plane=u8(cv2.min(contrast, mended)))
 
 
 def _level_lines(contrast: Plane, floor: float, upright: bool) -> list[Line]:
@@ -129,7 +129,7 @@ def _trace(contrast: Plane, path: np.ndarray, floor: float, shortest: float, upr
     first, last = int(firsts[longest]), int(lasts[longest])
     length = last - first + 1
     # A low quantile sees the line itself where strokes run along it.
-    rank = int(0.4 * length)
+    rank = int(0.35 * length)
     across = np.sort(strip[:, first : last + 1], axis=1, kind="stable")[:, rank].astype(np.float32)
     strength = float(np.sort(along[first : last + 1])[rank])
     if length < shortest or across.max() < 0.6 * floor:

@@ -1,16 +1,16 @@
 """Finding the writing in a photo or a screenshot: locate it in an overview, then read it close up."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 
-from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, above, resize, shrink, square, u8
+from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, resize, shrink, square, u8
 from digitcaps.imaging.colour import Hue, opaque, project, telling_hue
 from digitcaps.imaging.contrast import Contrast, darkness, edges, smooth, standing_out
 from digitcaps.imaging.errors import NoInkError
-from digitcaps.imaging.marks import Mark, find_marks, gather, is_speck, isolate
+from digitcaps.imaging.judge import Evidence, Find, best_writing, visible_marks
+from digitcaps.imaging.marks import Mark, footprint, is_speck, isolate
 from digitcaps.imaging.normalize import Ink, full_strength, stretch
 from digitcaps.imaging.ruling import Line, erase, find_lines, printed
 
@@ -18,7 +18,7 @@ _OVERVIEW_SIDE = 512
 _CLOSE_UP_EXTENT = 100
 _LEAST_CONTRAST = 10
 _TRIES = 3
-_RIVALS = 24  # how many of the largest marks may be the digit
+_WELL_SEEN = 50  # pixels of the overview
 
 
 class View(NamedTuple):
@@ -32,21 +32,11 @@ class View(NamedTuple):
         return u8(cv2.bitwise_not(plane)) if self.inverted else plane
 
 
-class Evidence(NamedTuple):
-    standing_out: Plane
-    edges: Plane
-
-
-class Find(NamedTuple):
-    score: float
-    group: list[Mark]
-    box: Box
-
-
 class Candidate(NamedTuple):
     find: Find
     view: View
-    ruling: list[Line]
+    ruled: bool
+    """Whether lines were erased to find it."""
 
 
 def search(picture: Picture) -> Ink:
@@ -71,7 +61,7 @@ def _candidates(overview: Picture) -> Iterator[Candidate]:
             # A narrow reach ignores shadows; a wide one sees a fat marker.
             for reach in (max(side // 28, 7), max(side // 5, 11)):
                 contrast = darkness(plane, reach, shaded=not inverted)
-                if cv2.min(contrast.plane, evidence.standing_out).max() < 1.5 * contrast.floor:
+                if cv2.min(contrast.seen, evidence.standing_out).max() < 1.5 * contrast.floor:
                     continue
                 if lines is None:
                     lines = printed(find_lines(contrast))
@@ -80,98 +70,67 @@ def _candidates(overview: Picture) -> Iterator[Candidate]:
 
 
 def _candidate(contrast: Contrast, lines: list[Line], evidence: Evidence, view: View) -> Candidate | None:
-    find = _best(_marks(erase(contrast, lines)), evidence, contrast.floor)
+    marks = visible_marks(erase(contrast, lines))
+    if len(lines) > 2:
+        # Lines that only cross a corner are too short to be found.
+        faint = 1.5 * max(line.strength for line in lines[:5])
+        marks = [mark for mark in marks if mark.strength > faint or not mark.box.edges_touched(contrast.plane)]
+    find = best_writing(marks, contrast, evidence)
     # One or two lines may be the digit's own: a tall 1, or the straight strokes of a tight crop.
-    if 0 < len(lines) < 3 and (whole := _best(_marks(contrast), evidence, contrast.floor)):
+    if 0 < len(lines) < 3 and (whole := best_writing(visible_marks(contrast), contrast, evidence)):
         if find is None or find.score < whole.score / 4:
             own = len(lines) == 1 and lines[0].upright
         else:
             as_bold = min(line.strength for line in lines) > 0.7 * find.group[0].strength
             own = as_bold and find.box.height > 0.9 * len(contrast.plane)
         if own:
-            return Candidate(whole, view, [])
-    return find and Candidate(find, view, lines)
-
-
-def _marks(contrast: Contrast) -> list[Mark]:
-    """What rises clearly above the noise, less the halo around anything stronger."""
-    plane, floor = contrast
-    nearby_peak = cv2.dilate(plane, square(max(max(plane.shape) // 16, 7)))
-    mask = cv2.bitwise_and(above(plane, floor), cv2.compare(plane, nearby_peak >> 2, cv2.CMP_GT))
-    marks = find_marks(u8(mask))
-    for mark in marks:
-        mark.strength = mark.mean(plane)
-    return [mark for mark in marks if mark.strength > 1.25 * floor]
-
-
-def _best(marks: list[Mark], evidence: Evidence, floor: float) -> Find | None:
-    """The group of marks that looks most like writing."""
-    scored = ((_score(mark, evidence, floor), mark) for mark in marks[:_RIVALS])
-    score, main = max(scored, key=lambda pair: pair[0], default=(0, None))
-    if main is None or score <= 0:
-        return None
-    allowed = main.box.edges_touched(evidence.edges) + 1
-    inside = [mark for mark in marks if mark.box.edges_touched(evidence.edges) + mark.is_blob <= allowed]
-    return Find(score, *gather(main, inside))
-
-
-def _score(mark: Mark, evidence: Evidence, floor: float) -> float:
-    height, width = evidence.edges.shape
-    box = mark.box
-    clear = min(mark.strength, 1.5 * mark.mean(evidence.standing_out), 1.5 * mark.outline_level(evidence.edges))
-    if clear < 0.6 * floor or mark.is_panel:
-        return 0
-    size = min(mark.length, 3 * box.extent) * math.pow(mark.pen, 0.3)
-    off_centre = max(abs((box.left + box.right) / width - 1), abs((box.top + box.bottom) / height - 1))
-    doubts = (
-        (mark.is_blob, 0.3),
-        (mark.is_lump, 0.1),
-        (mark.is_tangle, 0.1),
-        (mark.is_straight, 0.15),
-        (box.width > 3 * box.height, 0.15),
-        (box.edges_touched(evidence.edges) > 0, 0.15),
-    )
-    trust = (clear / mark.strength) * math.prod(weight for doubt, weight in doubts if doubt)
-    return (clear - 0.6 * floor) * size * trust * (1 - 0.6 * off_centre**2)
+            return Candidate(whole, view, ruled=False)
+    return None if find is None else Candidate(find, view, ruled=bool(lines))
 
 
 def _close_up(picture: Picture, candidate: Candidate, factor: int) -> Ink | None:
     """Read a candidate again from the full picture, with settings that suit its size and pen."""
-    (_, group, box), view, ruling = candidate
-    size = factor * max(box.height, group[0].box.extent, box.width // 4)
-    region = Box(*(edge * factor for edge in box)).grown(size // 2 + 8 * factor, picture)
-    scale = min(_CLOSE_UP_EXTENT / size, 1)
-    plane = resize(view.of(region.cut(picture)), scale)
-    size = round(size * scale)
-    if size > 24:
-        plane = smooth(plane)
-    pen = group[0].pen * factor * scale
-    contrast = darkness(plane, round(max(3.5 * pen, size / 8, 7)), shaded=not view.inverted)
-    # What is longer than the digit is not part of it.
-    lines = [line for line in find_lines(contrast) if line.length > 1.2 * size or (line.spans and ruling)]
-    contrast = erase(contrast, lines)
-
-    def cuts(mark: Mark) -> int:
-        """On how many sides a mark runs on beyond the close-up."""
-        touched = zip(mark.box.sides_touched(plane), region.sides_touched(picture), strict=True)
-        return sum(here and not outermost for here, outermost in touched)
-
-    marks = [mark for mark in _marks(contrast) if cuts(mark) < 1 + (mark.length > size and not mark.is_straight)]
-    evidence = Evidence(contrast.plane, edges(plane))
-    find = _best(marks, evidence, contrast.floor)
-    if find is None:
-        return None
-    group, box = gather(find.group[0], [mark for mark in find.group if not cuts(mark)])
-    level = full_strength(Histogram(isolate(contrast.plane, group)))
-    if level < max(_LEAST_CONTRAST, 2 * contrast.floor) or is_speck(group, box, max(picture.shape[:2]) * scale):
-        return None
-    if not _is_writing(group, box, evidence):
-        return None
-    return isolate(stretch(contrast.plane, max(0.12 * level, 0.6 * contrast.floor), level), group)
-
-
-def _is_writing(group: list[Mark], box: Box, evidence: Evidence) -> bool:
+    (_, group, box), view, ruled = candidate
     main = group[0]
-    if main.is_lump or (box.width > 4 * box.height and len(group) < 3):
+    located = Box(*(edge * factor for edge in box))
+    size = max(located.height, main.box.extent * factor, located.width // 4)
+    region = located.grown(size // 2 + 8 * factor, picture)
+    scale = min(_CLOSE_UP_EXTENT / size, 1)
+    located = Box(*(round((edge - start) * scale) for edge, start in zip(located, region[:2] * 2, strict=True)))
+    size = round(size * scale)
+
+    plane = resize(view.of(region.cut(picture)), scale)
+    plane = smooth(plane) if size > 24 else plane
+    reach = round(max(3.5 * main.pen * factor * scale, size / 8, 7))
+    contrast = darkness(plane, reach, shaded=not view.inverted)
+    lines = [line for line in find_lines(contrast) if line.length > 1.45 * size or (line.spans and ruled)]
+    contrast = erase(contrast, lines)
+    if box.extent > _WELL_SEEN:  # the overview saw its lines whole, and has already told them from the ink
+        known = footprint(group, plane, size // 30 + 1, factor * scale, (-region.left * scale, -region.top * scale))
+        inked = contrast._replace(plane=u8(cv2.bitwise_and(contrast.plane, known)))
+    else:
+        inked = contrast
+
+    def runs_off(mark: Mark) -> bool:
+        touched = zip(mark.box.sides_touched(plane), region.sides_touched(picture), strict=True)
+        ends = sum(here and not outermost for here, outermost in touched)
+        return ends > (mark.box.gap(located) < -size / 3 and not mark.is_straight)  # a digit may trail a line
+
+    marks = [mark for mark in visible_marks(inked) if mark.box.gap(located) < size / 5 and not runs_off(mark)]
+    find = best_writing(marks, contrast, Evidence(contrast.seen, edges(plane)))
+    if find is None or find.box.extent < size / 2 or is_speck(find.group, find.box, max(picture.shape[:2]) * scale):
+        return None
+    writing = isolate(contrast.plane, find.group)
+    level = full_strength(Histogram(writing))
+    around = Histogram(contrast.plane, u8(cv2.dilate(writing, square(5)) == 0)).quantile(0.85)
+    if level < max(_LEAST_CONTRAST, 2 * contrast.floor, 0.35 * main.strength, 2.5 * around) or not _is_writing(find, plane):
+        return None
+    return stretch(writing, max(0.12 * level, 0.6 * contrast.floor), level)
+
+
+def _is_writing(find: Find, plane: Plane) -> bool:
+    _, group, box = find
+    if group[0].is_lump or box.extent < min(10, len(plane) / 3):
         return False
-    return main.outline_level(evidence.edges) > 0.3 * main.strength
+    streaks = sum(mark.area for mark in group if mark.box.width > 2.5 * mark.box.height)
+    return streaks < 0.6 * sum(mark.area for mark in group) and sum(mark.length for mark in group) < 7 * box.extent
