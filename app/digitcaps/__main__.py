@@ -1,0 +1,3 @@
+from digitcaps.cli import main
+
+main()
