@@ -1,0 +1,1 @@
+"""Weights, devices, the fast path and batching."""
