@@ -1,0 +1,126 @@
+"""What a run learns from: every source, split by writer into training and validation."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from digitcaps.imaging import InputError, from_file, normalize
+from digitcaps.training import synthetic
+from digitcaps.training.datasets import as_bytes, list_pictures, pen_digit_pixels, read_mnist, read_strokes
+
+NOT_A_DIGIT = -1
+_VALIDATION_SHARE = 0.1
+_MNIST_VALIDATION_SHARE = 1 / 30
+_HANDS_PER_STROKE_DIGIT = 6
+_VERSIONS_OF_GENERATED = 10
+
+
+@dataclass(frozen=True)
+class Source:
+    images: Tensor
+    """[N, versions, 28, 28] bytes. An epoch picks one version of each digit."""
+    labels: Tensor
+    repeats: int = 1
+    """How often an epoch does so. Small sets of real handwriting would otherwise drown in MNIST."""
+
+
+@dataclass
+class Corpus:
+    sources: dict[str, Source] = field(default_factory=dict)
+    validation: dict[str, tuple[Tensor, Tensor]] = field(default_factory=dict)
+
+    def add(self, name: str, source: Source, held_out: Tensor) -> None:
+        self.sources[name] = Source(source.images[~held_out], source.labels[~held_out], source.repeats)
+        if held_out.any():
+            self.validation[name] = source.images[held_out, 0], source.labels[held_out]
+
+    def __len__(self) -> int:
+        return sum(len(source.labels) * source.repeats for source in self.sources.values())
+
+    def epoch(self) -> tuple[Tensor, Tensor]:
+        """Shuffled pictures [N, 28, 28] and labels, drawn from torch's global generator."""
+        images, labels = [], []
+        for source in self.sources.values():
+            count, versions = source.images.shape[:2]
+            for _ in range(source.repeats):
+                images.append(source.images[torch.arange(count), torch.randint(versions, (count,))])
+                labels.append(source.labels)
+        order = torch.randperm(len(self))
+        return torch.cat(images)[order], torch.cat(labels)[order]
+
+
+def hold_out(writers: Sequence[Hashable]) -> Tensor:
+    """Marks the digits of about a tenth of the writers, or none where there are too few to spare one."""
+    distinct = list(dict.fromkeys(writers))
+    chosen = set(distinct[3 :: round(1 / _VALIDATION_SHARE)])
+    return torch.tensor([writer in chosen for writer in writers])
+
+
+def build_corpus(
+    data: Path,
+    strokes: Path | None,
+    images: Path | None,
+    *,
+    generated: bool,
+    seed: int,
+    warn: Callable[[str], None],
+) -> Corpus:
+    random = np.random.default_rng(seed)
+    corpus = Corpus()
+    # The user's own files come first, so that a fault in them shows at once.
+    if strokes:
+        _add_strokes(corpus, strokes, random)
+    if images:
+        _add_pictures(corpus, images, warn)
+    _add_mnist(corpus, data)
+    if generated:
+        _add_generated(corpus, random)
+    return corpus
+
+
+def _add_mnist(corpus: Corpus, folder: Path) -> None:
+    raw, labels = read_mnist(folder, train=True)
+    normalised = as_bytes([normalize(image) for image in raw.numpy()])
+    held_out = torch.arange(len(raw)) >= len(raw) * (1 - _MNIST_VALIDATION_SHARE)
+    corpus.add("mnist", Source(torch.stack([raw, normalised], 1), labels), held_out)
+
+
+def _add_strokes(corpus: Corpus, path: Path, random: np.random.Generator) -> None:
+    digits = read_strokes(path)
+    images = []
+    for number, digit in digits.items():
+        plain = pen_digit_pixels(path, number, digit)
+        strokes = [np.array(stroke) for stroke in digit.strokes if stroke]
+        hands = [synthetic.in_another_hand(strokes, random) for _ in range(_HANDS_PER_STROKE_DIGIT - 1)]
+        images.append(as_bytes([plain, *hands]))
+    labels = torch.tensor([digit.label for digit in digits.values()])
+    writers = [("line", number) if digit.writer is None else digit.writer for number, digit in digits.items()]
+    corpus.add("strokes", Source(torch.stack(images), labels, repeats=2), hold_out(writers))
+
+
+def _add_pictures(corpus: Corpus, folder: Path, warn: Callable[[str], None]) -> None:
+    images, kept = [], []
+    for picture in list_pictures(folder):
+        try:
+            images.append(from_file(picture.path.read_bytes()))
+            kept.append(picture)
+        except InputError as error:
+            warn(f"Skipped {picture.path}: {error}")
+    if kept:
+        source = Source(
+            as_bytes(images)[:, None], torch.tensor([picture.label for picture in kept]), repeats=3
+        )
+        corpus.add("images", source, hold_out([picture.writer for picture in kept]))
+
+
+def _add_generated(corpus: Corpus, random: np.random.Generator) -> None:
+    real = torch.cat([source.images[:, 0] for source in corpus.sources.values()])
+    count = len(real) // 16
+    forms = [synthetic.regional_forms(count, random) for _ in range(_VERSIONS_OF_GENERATED // 2)]
+    corpus.sources["regional forms"] = Source(torch.stack([images for images, _ in forms], 1), forms[0][1])
+    others = synthetic.non_digits(count * _VERSIONS_OF_GENERATED, real, random)
+    corpus.sources["non-digits"] = Source(others.unflatten(0, (count, -1)), torch.full((count,), NOT_A_DIGIT))

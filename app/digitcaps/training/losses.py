@@ -1,0 +1,28 @@
+"""Losses, each summed over a sample and averaged over the batch. `T` is [B, 10]: 1 for each digit present."""
+
+import torch.nn.functional as F
+from torch import Tensor
+
+from digitcaps.networks.capsnet import margin_terms
+
+
+def margin_loss(lengths: Tensor, T: Tensor) -> Tensor:
+    return margin_terms(lengths, T).sum(dim=1).mean()
+
+
+def reconstruction_loss(pictures: Tensor, targets: Tensor) -> Tensor:
+    return (pictures - targets).square().flatten(1).sum(dim=1).mean()
+
+
+def softmax_loss(logits: Tensor, T: Tensor) -> Tensor:
+    """Cross-entropy with the digits present, or with all ten equally where there is none."""
+    return F.cross_entropy(logits, F.normalize(T + 1e-3, p=1))
+
+
+def sparsity_loss(presence: Tensor) -> Tensor:
+    """Keeps most primary capsules short, [B, places, 32].
+
+    The root makes a few long capsules cheaper than many short ones. Squaring each type's mean makes a few
+    busy types dearer than the same work shared among all.
+    """
+    return (presence + 1e-4).sqrt().mean(dim=(0, 1)).square().mean()

@@ -1,0 +1,88 @@
+"""What differs between networks in training: the loss of a batch, and each parameter's learning rate."""
+
+from typing import Any, Protocol
+
+import torch
+from torch import Tensor, nn
+
+from digitcaps.networks import CapsNet
+from digitcaps.networks.capsnet import lengths
+from digitcaps.training import losses
+from digitcaps.training.batches import Batch
+from digitcaps.training.fast_capsnet import FastCapsNet
+from digitcaps.training.recipes import Recipe
+
+
+class Objective(Protocol):
+    def parameter_groups(self) -> list[dict[str, Any]]: ...
+    def loss(self, batch: Batch) -> Tensor: ...
+    def scores(self, images: Tensor) -> Tensor: ...
+
+
+class SoftmaxObjective:
+    def __init__(self, network: nn.Module, recipe: Recipe) -> None:
+        self.network = network.to(memory_format=torch.channels_last)
+        self.recipe = recipe
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        return [{"params": list(self.network.parameters()), "lr": self.recipe.learning_rate}]
+
+    def scores(self, images: Tensor) -> Tensor:
+        logits: Tensor = self.network(images)
+        return logits.float()
+
+    def loss(self, batch: Batch) -> Tensor:
+        return losses.softmax_loss(self.scores(batch.images), batch.targets)
+
+
+class CapsuleObjective:
+    def __init__(self, network: CapsNet, recipe: Recipe) -> None:
+        self.network = network
+        self.encoder = FastCapsNet(network).to(network.conv1.weight.device)
+        self.learning_rate = recipe.learning_rate
+        self.recipe = recipe.capsules
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        rates = {
+            self.network.conv1: 1.0,
+            self.network.primary: self.recipe.primary_rate,
+            self.network.digits: self.recipe.vote_rate,
+            self.network.decoder: 1.0,
+        }
+        return [
+            {"params": list(part.parameters()), "lr": self.learning_rate * rate}
+            for part, rate in rates.items()
+        ]
+
+    def capsules(self, images: Tensor) -> Tensor:
+        capsules: Tensor = self.encoder(images)[1]
+        return capsules
+
+    def scores(self, images: Tensor) -> Tensor:
+        return lengths(self.capsules(images))
+
+    def loss(self, batch: Batch) -> Tensor:
+        presence, capsules = self.encoder(batch.images)
+        vectors, digits, layers = labelled_capsules(capsules, batch)
+        # Noise makes the encoder spread poses widely, so that a slider's range stays among real digits.
+        pictures = self.network.decoder(vectors + torch.randn_like(vectors) * self.recipe.pose_noise, digits)
+        return (
+            losses.margin_loss(lengths(capsules), batch.targets)
+            + self.recipe.reconstruction * losses.reconstruction_loss(pictures.float(), layers)
+            + self.recipe.sparsity * losses.sparsity_loss(presence)
+        )
+
+
+def labelled_capsules(capsules: Tensor, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    """For each digit: the capsule of its label (not of the prediction), the label and its picture."""
+    sample, layer = torch.nonzero(batch.labels >= 0, as_tuple=True)
+    digits = batch.labels[sample, layer]
+    return capsules[sample, digits], digits, batch.layers[sample, layer]
+
+
+def objective_for(network: nn.Module, recipe: Recipe) -> Objective:
+    return (
+        CapsuleObjective(network, recipe)
+        if isinstance(network, CapsNet)
+        else SoftmaxObjective(network, recipe)
+    )

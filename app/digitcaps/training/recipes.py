@@ -1,0 +1,63 @@
+"""How each model is trained. A weights file keeps a copy of its recipe."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    """The largest change of each kind."""
+
+    shift: float = 2.0  # pixels
+    rotation: float = 12.0  # degrees
+    scale: float = 0.12  # either way
+    shear: float = 0.2
+    elastic: float = 1.0  # pixels, the standard deviation at each node of a 4×4 grid
+    pen: float = 0.5  # how far towards one pixel more or less on each side of a stroke
+
+
+@dataclass(frozen=True)
+class CapsuleRecipe:
+    primary_rate: float = 0.4  # PrimaryCaps' learning rate, relative to the recipe's
+    vote_rate: float = 3.0  # the same for W
+    sparsity: float = 0.6
+    reconstruction: float = 0.008  # the paper has 0.0005
+    pose_noise: float = 0.015
+    decoder_epochs: int = 60
+
+
+@dataclass(frozen=True)
+class Recipe:
+    architecture: str
+    epochs: int
+    learning_rate: float
+    weight_decay: float = 0.1
+    batch_size: int = 128
+    seed: int = 0
+    augmentation: Augmentation | None = None
+    generated: bool = False
+    """Whether regional forms and non-digits are mixed in."""
+    pairs: bool = False
+    """Whether each sample is two digits on top of each other."""
+    capsules: CapsuleRecipe = field(default_factory=CapsuleRecipe)
+
+    def describe(self) -> dict[str, Any]:
+        described = asdict(self)
+        if not self.architecture.startswith("capsnet"):
+            del described["capsules"]
+        return described
+
+
+_CNN = Recipe("cnn", epochs=22, learning_rate=3e-3, augmentation=Augmentation(), generated=True)
+
+RECIPES = {
+    "linear": Recipe("linear", epochs=12, learning_rate=3e-3),
+    "mlp": Recipe(
+        "mlp",
+        epochs=40,
+        learning_rate=4e-3,
+        augmentation=Augmentation(shift=1, rotation=8, scale=0.08, shear=0.1, elastic=0.5),
+    ),
+    "cnn": _CNN,
+    "capsnet": replace(_CNN, architecture="capsnet", learning_rate=1.5e-3),
+}

@@ -1,0 +1,150 @@
+"""A whole run: from a recipe and data to a weights file."""
+
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from rich.progress import Progress
+from torch import Tensor
+
+from digitcaps.engine.device import usable_cores
+from digitcaps.engine.weights import ModelCard, Weights, save_weights
+from digitcaps.imaging import SIZE
+from digitcaps.networks import ARCHITECTURES
+from digitcaps.training.batches import Batch, hits, make_batch, plain_batches
+from digitcaps.training.corpus import Corpus, build_corpus
+from digitcaps.training.datasets import read_mnist
+from digitcaps.training.loop import Checkpoint, Schedule, fit, keep_freed_memory, mixed_precision
+from digitcaps.training.objectives import CapsuleObjective, labelled_capsules, objective_for
+from digitcaps.training.pairs import PAIR_SIZE
+from digitcaps.training.recipes import Recipe
+
+_DECODER_BATCH = 256
+
+
+def train(
+    recipe: Recipe,
+    data: Path,
+    strokes: Path | None,
+    images: Path | None,
+    out: Path,
+    device: torch.device,
+    warn: Callable[[str], None],
+) -> ModelCard:
+    torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with Progress() as progress:
+        reading = progress.add_task("reading digits", total=None)
+        corpus = build_corpus(data, strokes, images, generated=recipe.generated, seed=recipe.seed, warn=warn)
+        progress.remove_task(reading)
+        return Run(recipe, corpus, out, device, progress).train(read_mnist(data, train=False))
+
+
+class Run:
+    def __init__(
+        self, recipe: Recipe, corpus: Corpus, out: Path, device: torch.device, progress: Progress
+    ) -> None:
+        self.recipe, self.corpus, self.out, self.device, self.progress = recipe, corpus, out, device, progress
+        self.sizes = {name: len(source.labels) for name, source in corpus.sources.items()}
+        self.size = PAIR_SIZE if recipe.pairs else SIZE
+        torch.manual_seed(recipe.seed)
+        self.network = ARCHITECTURES[recipe.architecture](self.size).to(device)
+        self.objective = objective_for(self.network, recipe)
+
+    def train(self, test: tuple[Tensor, Tensor]) -> ModelCard:
+        """Train, measure on MNIST's `test` split for the record only, and write the file."""
+        keep_freed_memory()
+        self._fit_network()
+        if isinstance(self.objective, CapsuleObjective) and self.recipe.capsules.decoder_epochs:
+            self._sharpen_decoder(self.objective)
+        # The figures are those of the file: half-precision weights, run in fp32.
+        self.network.half().float()
+        accuracy = {
+            f"{name} validation": self._accuracy(self.network, *split)
+            for name, split in self.corpus.validation.items()
+        }
+        card = ModelCard(
+            architecture=self.recipe.architecture,
+            input_size=self.size,
+            recipe=self.recipe.describe() | {"samples": self.sizes},
+            accuracy={"mnist": self._accuracy(self.network, *test), **accuracy},
+        )
+        save_weights(self.out, Weights(self.network, card))
+        for stage in ("network", "decoder"):
+            self._checkpoint(stage).path.unlink(missing_ok=True)
+        return card
+
+    def _checkpoint(self, stage: str) -> Checkpoint:
+        return Checkpoint(
+            self.out.with_suffix(f".{stage}.checkpoint"), repr((self.recipe.describe(), list(self.sizes)))
+        )
+
+    def _batches(self) -> Iterator[Batch]:
+        images, labels = self.corpus.epoch()
+        size = self.recipe.batch_size
+        for pictures, digits in zip(images.split(size), labels.split(size), strict=True):
+            yield make_batch(pictures, digits, self.recipe).to(self.device)
+
+    def _plain(self, images: Tensor, labels: Tensor) -> Iterator[Batch]:
+        return (batch.to(self.device) for batch in plain_batches(images, labels, self.recipe))
+
+    def _accuracy(self, scores: Callable[[Tensor], Tensor], images: Tensor, labels: Tensor) -> float:
+        with torch.no_grad():
+            right = torch.cat([hits(scores(batch.images), batch) for batch in self._plain(images, labels)])
+        return int(right.sum()) / right.numel()
+
+    def _fit_network(self) -> None:
+        def validate() -> str:
+            with mixed_precision(self.device):
+                return ", ".join(
+                    f"{name} {self._accuracy(self.objective.scores, *split):.2%}"
+                    for name, split in self.corpus.validation.items()
+                )
+
+        recipe = self.recipe
+        steps = math.ceil(len(self.corpus) / recipe.batch_size)
+        schedule = Schedule(self.out.stem, recipe.epochs, steps, recipe.weight_decay, recipe.seed)
+        groups = self.objective.parameter_groups()
+        checkpoint = self._checkpoint("network")
+        fit(
+            self.network,
+            groups,
+            self.objective.loss,
+            self._batches,
+            validate,
+            schedule,
+            checkpoint,
+            self.progress,
+        )
+
+    def _poses(self, objective: CapsuleObjective, images: Tensor, labels: Tensor) -> list[Tensor]:
+        """The labelled capsules of undistorted digits, with their labels and pictures."""
+        parts = []
+        for batch in self._plain(images, labels):
+            with torch.no_grad(), mixed_precision(self.device):
+                parts.append(labelled_capsules(objective.capsules(batch.images), batch))
+        return [torch.cat(column) for column in zip(*parts, strict=True)]
+
+    def _sharpen_decoder(self, objective: CapsuleObjective) -> None:
+        """Train the decoder further on frozen capsules, with cross-entropy, which draws crisper strokes."""
+        decoder = objective.network.decoder
+        torch.manual_seed(self.recipe.seed)
+        vectors, digits, pictures = self._poses(objective, *self.corpus.epoch())
+        held_out = self._poses(objective, *self.corpus.validation["mnist"])
+
+        def batches() -> Iterator[Tensor]:
+            yield from torch.randperm(len(digits)).split(_DECODER_BATCH)
+
+        def loss(chosen: Tensor) -> Tensor:
+            logits = decoder.logits(vectors[chosen], digits[chosen])
+            return F.binary_cross_entropy_with_logits(logits.float(), pictures[chosen])
+
+        def validate() -> str:
+            return f"mean squared error {F.mse_loss(decoder(*held_out[:2]), held_out[2]):.4f}"
+
+        steps = math.ceil(len(digits) / _DECODER_BATCH)
+        schedule = Schedule("decoder", self.recipe.capsules.decoder_epochs, steps, 0.05, self.recipe.seed)
+        groups = [{"params": list(decoder.parameters()), "lr": 2e-3}]
+        fit(decoder, groups, loss, batches, validate, schedule, self._checkpoint("decoder"), self.progress)
