@@ -1,0 +1,1 @@
+"""What the page explains, computed from the real models."""

@@ -1,0 +1,1 @@
+"""The HTTP interface: the app factory, routes, schemas and errors."""

@@ -1,0 +1,93 @@
+"""A request's body to files or a checked JSON object."""
+
+import codecs
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import orjson
+from fastapi import Request
+from pydantic import BaseModel, ValidationError
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from digitcaps.api.gate import MAX_BODY
+from digitcaps.api.problems import describe_invalid
+from digitcaps.api.schemas import MAX_BATCH
+from digitcaps.api.service import Service
+from digitcaps.imaging import InputError, TooLargeError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+Result = TypeVar("Result")
+
+TOO_MANY_ITEMS = f"A batch holds at most {MAX_BATCH:,} items. Split it."
+_QUICK_TO_PARSE = 2**16  # bytes
+_MOST_FIELDS = 32
+
+
+class _InMemoryParser(MultiPartParser):
+    spool_max_size = MAX_BODY  # nothing that a user sends reaches the disk
+
+
+def media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def is_json(request: Request) -> bool:
+    kind = media_type(request)
+    return kind == "application/json" or kind.endswith("+json")
+
+
+def is_multipart(request: Request) -> bool:
+    return media_type(request) == "multipart/form-data"
+
+
+async def file_parts(request: Request) -> list[bytes]:
+    parser = _InMemoryParser(request.headers, request.stream(), max_files=MAX_BATCH, max_fields=_MOST_FIELDS)
+    try:
+        form = await parser.parse()
+    except MultiPartException as error:
+        if error.message.startswith("Too many files"):
+            raise TooLargeError(TOO_MANY_ITEMS) from error
+        raise InputError(
+            f"The multipart body is damaged: {error.message} Try curl -F file=@seven.png"
+        ) from error
+    try:
+        parts = form.multi_items()
+        files = [await part.read() for name, part in parts if name == "file" and isinstance(part, UploadFile)]
+    finally:
+        await form.close()
+    if not files or len(files) != len(parts):
+        raise InputError(
+            "Each multipart part must be a file named `file`, as in curl -F file=@seven.png. "
+            "Options go in the query string."
+        )
+    return files
+
+
+def load_json(body: bytes) -> Any:
+    try:
+        return orjson.loads(body.removeprefix(codecs.BOM_UTF8))
+    except orjson.JSONDecodeError as error:
+        raise InputError(
+            f"The body is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}. "
+            "Send UTF-8 JSON with finite numbers (no NaN)."
+        ) from None
+
+
+def check(schema: type[Schema], value: Any) -> Schema:
+    if not isinstance(value, dict):
+        raise InputError(f"Send a JSON object, with fields from: {', '.join(schema.model_fields)}.")
+    if len(value) > _MOST_FIELDS:
+        raise InputError(
+            f"The object has unknown fields. The known ones are {', '.join(schema.model_fields)}."
+        )
+    try:
+        return schema.model_validate(value)
+    except ValidationError as error:
+        raise describe_invalid(error.errors(include_input=False, include_url=False)) from None
+
+
+async def parse(request: Request, service: Service, parser: Callable[[bytes], Result]) -> Result:
+    """Apply `parser` to the body, off the event loop if that is large."""
+    body = await request.body()
+    return parser(body) if len(body) <= _QUICK_TO_PARSE else await service.slow_lane.run(lambda: parser(body))

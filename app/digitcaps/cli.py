@@ -1,0 +1,210 @@
+"""The `digitcaps` command. Commands import torch only when they run, as it takes seconds to load."""
+
+import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from json import dumps
+from pathlib import Path
+from typing import Annotated, Any
+
+import httpx
+import typer
+from pydantic import ValidationError
+from typer import Argument, Option
+
+from digitcaps.client import ApiError, Client
+from digitcaps.errors import SetupError
+from digitcaps.files import find_pictures
+from digitcaps.imaging import InputError, from_file
+from digitcaps.predictions import MODEL_NAMES, ModelName, Prediction
+from digitcaps.settings import Precision, Settings
+
+app = typer.Typer(
+    help="Draw a digit and see how four neural networks read it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def _setting(name: str, help: str, default: object = None) -> Any:
+    """An option whose default and environment variable belong to `Settings`."""
+    return Option(help=help, show_default=str(default or Settings.model_fields[name].default))
+
+
+Device = Annotated[str | None, _setting("device", "auto, cpu, cuda, cuda:N or mps.")]
+Models = Annotated[Path | None, _setting("models", "A folder of weights files.", "the shipped weights")]
+PrecisionOption = Annotated[Precision | None, _setting("precision", "fp32 runs the reference modules.")]
+Data = Annotated[
+    Path, Option(envvar="DIGITCAPS_DATA", help="Holds MNIST, which is downloaded there if missing.")
+]
+Strokes = Annotated[
+    Path | None, Option(exists=True, dir_okay=False, help='JSON Lines, each {"label", "strokes", "writer"}.')
+]
+Images = Annotated[
+    Path | None, Option(exists=True, file_okay=False, help="Pictures in folders named 0 to 9.")
+]
+
+
+def _settings(**given: Any) -> Settings:
+    try:
+        return Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        name, message = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
+        raise SetupError(f"--{name.replace('_', '-')} or DIGITCAPS_{name.upper()}: {message}.") from error
+
+
+def _warn(message: str) -> None:
+    typer.echo(_printable(message), err=True)
+
+
+def _printable(text: str) -> str:
+    """File names may hold line breaks and terminal escapes."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+@app.command()
+def serve(
+    host: Annotated[str | None, _setting("host", "0.0.0.0 accepts other machines.")] = None,
+    port: Annotated[int | None, _setting("port", "0 picks a free one.")] = None,
+    device: Device = None,
+    models: Models = None,
+    precision: PrecisionOption = None,
+    threads: Annotated[int | None, _setting("threads", "Cores to use.", "the CPU quota")] = None,
+    max_queue: Annotated[int | None, _setting("max_queue", "Requests held at once; more get 503.")] = None,
+    upload_timeout: Annotated[
+        float | None, _setting("upload_timeout", "Seconds an upload may stall.")
+    ] = None,
+    cors_origins: Annotated[str | None, _setting("cors_origins", "Separated by commas.", "none")] = None,
+) -> None:
+    """Serve the page and the API. Each option is also a DIGITCAPS_* environment variable."""
+    settings = _settings(**locals())
+    from digitcaps.api import server
+
+    server.serve(settings, typer.echo)
+
+
+def _pictures(paths: Iterable[Path]) -> Iterable[Path]:
+    for path in paths:
+        found = find_pictures(path) if path.is_dir() else [path]
+        if not found:
+            raise SetupError(f"{path} holds no pictures.")
+        yield from found
+
+
+@app.command()
+def predict(
+    files: Annotated[list[Path], Argument(help="Pictures, or folders to search for them.")],
+    model: ModelName = "capsnet",
+    json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
+    url: Annotated[str | None, Option(help="Ask this server instead of loading the model.")] = None,
+    device: Device = None,
+    models: Models = None,
+    precision: PrecisionOption = None,
+) -> None:
+    """Read the digit in each picture. Exits with 1 if any could not be read."""
+    paths = list(_pictures(files))
+    failed = False
+    with ExitStack() as stack:
+        read: Callable[[bytes], Prediction]
+        if url:
+            client, threads = stack.enter_context(Client(url)), 4
+            read = lambda data: client.predict(data, model)  # noqa: E731
+        else:
+            from digitcaps.engine.engine import Engine
+
+            engine = Engine(_settings(device=device, models=models, precision=precision), (model,))
+            read = lambda data: engine.predict(model, from_file(data)[None])[0]  # noqa: E731
+            threads = min(engine.callers, 4)
+
+        def attempt(path: Path) -> Prediction | str:
+            try:
+                return read(path.read_bytes())
+            except OSError as error:
+                return f"{error.strerror}."
+            except (InputError, ApiError) as error:
+                return str(error)
+            except (httpx.TransportError, httpx.InvalidURL) as error:
+                raise SetupError(f"Cannot reach {url}: {error}") from error
+
+        pool = ThreadPoolExecutor(threads)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        for path, result in zip(paths, pool.map(attempt, paths), strict=True):
+            failed |= isinstance(result, str)
+            if json:
+                fields = {"error": result} if isinstance(result, str) else asdict(result)
+                typer.echo(dumps({"file": str(path), **fields}))
+            elif isinstance(result, str):
+                _warn(f"{path}: {result}")
+            else:
+                doubt = "\tuncertain" if result.uncertain else ""
+                typer.echo(f"{_printable(str(path))}\t{result.digit}\t{result.confidence:.3f}{doubt}")
+    if failed:
+        raise typer.Exit(1)
+
+
+@app.command()
+def train(
+    model: ModelName,
+    data: Data = Path("data"),
+    strokes: Strokes = None,
+    images: Images = None,
+    out: Annotated[Path, Option(file_okay=False, help="Where the weights and checkpoints go.")] = Path(
+        "runs"
+    ),
+    epochs: Annotated[int | None, Option(min=1, show_default="the recipe's")] = None,
+    seed: Annotated[int, Option(min=0, max=2**31)] = 0,
+    device: Device = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a weights file that is there.")] = False,
+) -> None:
+    """Train a model on MNIST and on any strokes and images given. The same command resumes a broken run."""
+    from digitcaps.engine.device import resolve_device
+    from digitcaps.engine.weights import weights_path
+    from digitcaps.training.recipes import RECIPES
+    from digitcaps.training.train import train as run
+
+    path = weights_path(out, model)
+    if path.exists() and not overwrite:
+        raise SetupError(f"{path} exists. Choose another --out, or pass --overwrite to replace it.")
+    recipe = replace(RECIPES[model], epochs=epochs or RECIPES[model].epochs, seed=seed)
+    card = run(recipe, data, strokes, images, path, resolve_device(_settings(device=device).device), _warn)
+    typer.echo(f"Wrote {path}: {card.accuracy['mnist']:.2%} of MNIST's test digits are read correctly.")
+
+
+@app.command()
+def evaluate(
+    model: Annotated[ModelName | None, Argument(show_default="all")] = None,
+    data: Data = Path("data"),
+    strokes: Strokes = None,
+    images: Images = None,
+    out: Annotated[Path, Option(file_okay=False, help="Where the sheets of mistakes go.")] = Path("runs"),
+    device: Device = None,
+    models: Models = None,
+    precision: PrecisionOption = None,
+) -> None:
+    """Accuracy, confusion matrix and a sheet of mistakes, on the strokes and images given or else MNIST."""
+    from digitcaps.engine.engine import Engine
+    from digitcaps.training import evaluate as evaluation
+    from digitcaps.training.report import report
+
+    names = (model,) if model else MODEL_NAMES
+    sets = [
+        *([evaluation.strokes_set(strokes)] if strokes else []),
+        *([evaluation.pictures_set(images)] if images else []),
+    ]
+    engine = Engine(_settings(device=device, models=models, precision=precision), names)
+    for labelled in sets or [evaluation.mnist_set(data, normalize=normalize) for normalize in (False, True)]:
+        for reason in labelled.unreadable:
+            _warn(f"Counted as wrong: {reason}")
+        for name in names:
+            typer.echo(report(name, evaluation.evaluate(engine, name, labelled), out))
+
+
+def main() -> None:
+    try:
+        app()
+    except (SetupError, InputError, OSError) as error:
+        _warn(f"Error: {error}")
+        sys.exit(1)
