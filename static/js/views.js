@@ -1,7 +1,7 @@
 // The views and their tabs. A view's module loads when it is first shown, and rests while hidden.
 
-import { linked } from "./address.js";
-import { follow, whileBusy } from "./api.js";
+import { currentLink, linked } from "./address.js";
+import { Channel, follow, whileBusy } from "./api.js";
 import { fill, find, html, part } from "./dom.js";
 import { choice } from "./fields.js";
 import { t } from "./i18n.js";
@@ -10,6 +10,7 @@ import { effect } from "./signal.js";
 
 const tabs = [...part(document, "tabs").querySelectorAll("button")];
 const current = linked("view", choice(tabs.map((tab) => tab.value)));
+const opening = current.peek();
 
 /** What `mount` in views/NAME/index.js is given. */
 export class View {
@@ -73,12 +74,19 @@ async function load({ name }) {
   const href = new URL(`../css/views/${name}.css`, import.meta.url).href;
   const sheet = document.head.appendChild(html("link", { rel: "stylesheet", href }));
   const styled = new Promise((resolve, reject) => Object.assign(sheet, { onload: resolve, onerror: reject }));
-  try {
-    return (await Promise.all([import(`./views/${name}/index.js`), styled]))[0];
-  } catch (error) {
-    notify("view", t("problem.view"));
-    throw error;
-  }
+  return (await Promise.all([import(`./views/${name}/index.js`), styled]))[0];
+}
+
+/**
+ * A view's files fail to load when the server is down or was upgraded. Browsers remember a failed import,
+ * so the page reloads from its address once the server answers: but never for its opening view, which would loop.
+ * @param {View} view
+ * @param {unknown} error
+ */
+function recover({ name }, error) {
+  console.error(error);
+  if (name === opening) return notify("view", t("problem.view"));
+  new Channel(() => currentLink() && location.reload()).send({ path: "api/models" });
 }
 
 /** @param {HTMLButtonElement} tab */
@@ -86,18 +94,20 @@ function connect(tab) {
   const root = find(document, `#view-${tab.value}`, HTMLElement);
   const view = new View(tab.value, root, () => current.value === tab.value);
   let loading = false;
-  tab.addEventListener("click", () => (current.value = tab.value));
+  const mount = (/** @type {{mount: (view: View) => void}} */ module) => {
+    root.classList.add("mounted");
+    module.mount(view);
+  };
+  tab.addEventListener("click", () => {
+    current.value = tab.value;
+    scrollTo(0, 0);
+  });
   effect(() => {
     root.hidden = !view.shown;
     fill(tab, { "aria-selected": String(view.shown), tabindex: view.shown ? 0 : -1 });
     if (!view.shown || loading) return;
     loading = true;
-    whileBusy(
-      load(view).then((module) => {
-        root.classList.add("mounted");
-        module.mount(view);
-      }),
-    );
+    whileBusy(load(view).then(mount, (error) => recover(view, error)));
   });
 }
 

@@ -1,10 +1,8 @@
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-
-from tests.browser.driver import CHROMIUM_FLAGS, DEVICES, App
+from tests.browser.driver import DEVICES, App, launch_chromium
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -14,12 +12,8 @@ expect.set_options(timeout=15_000)
 # Not session-wide: Playwright keeps an event loop running, which would break other tests' asyncio.run.
 @pytest.fixture(scope="package")
 def browser():
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"), args=CHROMIUM_FLAGS
-        )
+    with sync_playwright() as playwright, launch_chromium(playwright) as chromium:
         yield chromium
-        chromium.close()
 
 
 @pytest.fixture
@@ -28,7 +22,9 @@ def open_app(browser, server_url):
     apps = []
 
     def open_at(address="", *, device="desktop", theme="light", **options):
-        context = browser.new_context(**{"color_scheme": theme, "locale": "en-GB", **DEVICES[device], **options})
+        context = browser.new_context(
+            **{"color_scheme": theme, "locale": "en-GB", **DEVICES[device], **options}
+        )
         apps.append(App(context.new_page(), server_url))
         return apps[-1].open(address)
 

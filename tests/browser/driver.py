@@ -1,5 +1,7 @@
 """Uses the page as a person would."""
 
+import shutil
+
 from PIL import Image
 
 CHROMIUM_FLAGS = [
@@ -23,6 +25,12 @@ DEVICES = {
 ONE = [[(0.54, 0.15), (0.51, 0.5), (0.48, 0.85)]]
 SEVEN = [[(0.25, 0.2), (0.5, 0.2), (0.75, 0.2), (0.6, 0.5), (0.44, 0.85)]]
 FOUR = [[(0.38, 0.16), (0.26, 0.56), (0.76, 0.55)], [(0.63, 0.18), (0.61, 0.5), (0.59, 0.86)]]
+
+
+def launch_chromium(playwright):
+    """The one on PATH, else Playwright's own."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    return playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
 class App:
@@ -94,7 +102,8 @@ class App:
         """A canvas's red channel, as rows. On the grey scale these are the picture's own values."""
         return self[testid].evaluate(
             """(canvas) => {
-                const {data, width, height} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+                const {width, height} = canvas;
+                const {data} = canvas.getContext("2d").getImageData(0, 0, width, height);
                 return Array.from({length: height}, (_, y) =>
                     Array.from({length: width}, (_, x) => data[4 * (y * width + x)]));
             }"""
