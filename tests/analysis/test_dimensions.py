@@ -30,10 +30,10 @@ def drawn(points, pen=2.5, warp=lambda x, y: (x, y)):
         ({"warp": lambda x, y: (x - 0.3 * y, y)}, ("leans_left", "leans_right")),
         ({"warp": lambda x, y: (1.5 * x, y)}, ("narrower", "wider")),
         ({"warp": lambda x, y: (x, 1.3 * y)}, ("shorter", "taller")),
-        ({"warp": lambda x, y: (x + 2, y)}, ("moves_left", "moves_right")),
-        ({"warp": lambda x, y: (x, y + 2)}, ("moves_up", "moves_down")),
-        ({"warp": lambda x, y: (x * (1 + y / 10), y)}, ("wider_top", "wider_base")),
-        ({"warp": lambda x, y: (x + 2 - y**2 / 16, y)}, ("bows_left", "bows_right")),
+        ({"warp": lambda x, y: (x + 3, y)}, ("moves_left", "moves_right")),
+        ({"warp": lambda x, y: (x, y + 3)}, ("moves_up", "moves_down")),
+        ({"warp": lambda x, y: (x * (1 + y / 8), y)}, ("wider_top", "wider_base")),
+        ({"warp": lambda x, y: (x + 2.5 - y**2 / 13, y)}, ("bows_left", "bows_right")),
     ],
 )
 def test_a_known_change_gets_its_name_in_either_direction(shape, change, words):

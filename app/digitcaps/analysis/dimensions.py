@@ -31,12 +31,13 @@ _OPPOSITES: list[tuple[Change, Change]] = [
     ("bows_left", "bows_right"),
 ]
 # How much a pixel of each measure stands out. A whole digit moving hardly does; a bolder stroke does.
-_WEIGHTS = np.array([2, 1, 1.3, 1.3, 0.35, 0.35, 1.1, 0.8])
+_WEIGHTS = np.array([1.7, 1, 1.3, 1.3, 0.35, 0.35, 1.3, 0.8])
 _BANDS: list[Change] = ["reshapes_top", "reshapes_middle", "reshapes_base"]
 
 _EXTENT = 0.25  # the paper's sweep
-_CLEAR_PIXELS = 0.45  # how far ink must move before a change gets a name
+_CLEAR_CHANGE = 0.85  # in weighted pixels: a smaller one is hard to see in a filmstrip
 _VISIBLE_SHARE = 0.2  # the share of the ink that must change before a dimension has any effect
+_LOCAL_SHARE = 0.4  # the share of the change that one band must hold for it to be named
 _LEAST_INK = 8.0  # in whole pixels: with less, there is no shape to measure
 _TINY = 1e-6
 
@@ -81,13 +82,14 @@ def _name(
     if totals.min() < _LEAST_INK or difference.sum() < _VISIBLE_SHARE * totals.mean():
         return None
     largest = int(np.abs(change).argmax())
-    if abs(change[largest]) >= _CLEAR_PIXELS:
+    if abs(change[largest]) >= _CLEAR_CHANGE:
         less, more = _OPPOSITES[largest]
         return Effect(less, more) if change[largest] > 0 else Effect(more, less)
     inked = np.flatnonzero(ink.sum(axis=0) >= 0.1 * ink.sum(axis=0).max())
     bands = np.array_split(difference[inked[0] : inked[-1] + 1], len(_BANDS))
-    band = _BANDS[int(np.argmax([rows.sum() for rows in bands]))]
-    return Effect(band, band)
+    shares = np.array([rows.sum() for rows in bands]) / difference.sum()
+    band = _BANDS[int(shares.argmax())]
+    return Effect(band, band) if shares.max() >= _LOCAL_SHARE else None
 
 
 def _measure(pictures: Pictures) -> NDArray[np.floating]:
@@ -116,8 +118,7 @@ def _measure(pictures: Pictures) -> NDArray[np.floating]:
     thickness = np.median(
         [2 * mean(pictures, band) / (mean(outline, band) + _TINY) for band in bands], axis=0
     )
-    lower = (1 + np.tanh(3 * down)) / 2
-    taper = (spread(across, pictures * lower) - spread(across, pictures * (1 - lower))) / 2
+    taper = mean(np.abs(across) * down)
     bow = -mean(across * down**2) / (spread(down**2) + _TINY)
     measures = [thickness, lean, spread(across), height, centre_x, centre_y, taper, bow]
     return np.concatenate(measures, axis=1)[..., 0] * _WEIGHTS
