@@ -51,7 +51,9 @@ def place(strokes, shape, size, pen, where=(0.5, 0.5)):
     page = np.zeros(shape, np.float32)
     if strokes is not None:
         ink = write(strokes, size, pen)
-        top, left = (round((room - used) * at) for room, used, at in zip(shape, ink.shape, where, strict=True))
+        top, left = (
+            round((room - used) * at) for room, used, at in zip(shape, ink.shape, where, strict=True)
+        )
         page[top : top + ink.shape[0], left : left + ink.shape[1]] = ink
     return page
 
@@ -137,7 +139,9 @@ def screenshot(strokes, rng):
     text = (255 * (page < 128),) * 3
     if page == canvas or rng.random() < 0.5:
         frame = (int(rng.choice([0, 128])),) * 3
-        cv2.rectangle(picture, (margin, 30 + margin), (299 + margin, 329 + margin), frame, int(rng.integers(1, 7)))
+        cv2.rectangle(
+            picture, (margin, 30 + margin), (299 + margin, 329 + margin), frame, int(rng.integers(1, 7))
+        )
     if rng.random() < 0.6:
         picture[:28] = rng.integers(40, 220, 3)
         cv2.putText(picture, "Untitled - Paint", (30, 19), 0, 0.5, text)
@@ -157,7 +161,9 @@ def ruling(shape, rng, squared):
     tilt, pitch, thickness = rng.uniform(-0.12, 0.12), rng.uniform(0.05, 0.16) * height, rng.uniform(1, 2.6)
     depth = 1 + float(rng.uniform(-0.08, 0.08)) * x / width  # perspective
     down, across = (y - tilt * x) * depth + pitch * rng.random(), (x + tilt * y) * depth
-    colour = np.float32([(0.6, 0.72, 0.9), (0.7, 0.7, 0.7), (0.8, 0.86, 0.92), (0.5, 0.5, 0.55)][rng.integers(4)])
+    colour = np.float32(
+        [(0.6, 0.72, 0.9), (0.7, 0.7, 0.7), (0.8, 0.86, 0.92), (0.5, 0.5, 0.55)][rng.integers(4)]
+    )
 
     def line(distance):
         return (thickness / 2 + 0.5 - np.abs(distance)).clip(0, 1)
@@ -174,7 +180,9 @@ def lighting(shape, rng, shadow):
     light = 1 - rng.uniform(0, 0.7) * (x * x + y * y) + rng.uniform(-0.15, 0.15) * x
     if shadow:
         angle = rng.uniform(0, 2 * np.pi)
-        side = x * np.cos(angle) + y * np.sin(angle) + rng.uniform(-0.15, 0.15) + rng.uniform(-0.5, 0.5) * x * y
+        side = (
+            x * np.cos(angle) + y * np.sin(angle) + rng.uniform(-0.15, 0.15) + rng.uniform(-0.5, 0.5) * x * y
+        )
         if rng.random() < 0.3:  # an arm's shadow has two edges
             side = rng.uniform(0.08, 0.2) - np.abs(side)
         light *= 1 - rng.uniform(0.25, 0.55) * (1 + np.tanh(side / rng.choice([0.004, 0.02, 0.1]))) / 2
@@ -189,7 +197,9 @@ def on_table(sheet, rng):
     warp = cv2.getPerspectiveTransform(corners, seen.astype(np.float32))
     grain = cv2.resize(rng.normal(1, 0.12, (height // 4, 6)).astype(np.float32), (width, height))
     table = grain[..., None] * np.float32([110, 80, 55]) * np.float32(rng.uniform(0.3, 1.3))
-    return cv2.warpPerspective(np.float32(sheet), warp, (width, height), table, borderMode=cv2.BORDER_TRANSPARENT)
+    return cv2.warpPerspective(
+        np.float32(sheet), warp, (width, height), table, borderMode=cv2.BORDER_TRANSPARENT
+    )
 
 
 def photo(strokes, rng, *, shadow=False, lines=None, table=False, pencil=False, chalk=False, size=(0.2, 0.7)):
@@ -211,7 +221,9 @@ def photo(strokes, rng, *, shadow=False, lines=None, table=False, pencil=False, 
         picture = picture * ruling(shape, rng, lines == "squared")
     if table:
         picture = on_table(picture, rng)
-    picture = cv2.GaussianBlur(np.float32(picture * lighting(shape, rng, shadow)), None, rng.uniform(0.5, 1.8))
+    picture = cv2.GaussianBlur(
+        np.float32(picture * lighting(shape, rng, shadow)), None, rng.uniform(0.5, 1.8)
+    )
     noise = rng.standard_normal((*shape, 1), np.float32) * rng.uniform(1, 5 if pencil else 9)
     return save(picture + noise, "JPEG", quality=int(rng.integers(50, 93)))
 

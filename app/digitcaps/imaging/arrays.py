@@ -43,7 +43,10 @@ class Box(NamedTuple):
         height, width = within.shape[:2]
         left, top, right, bottom = self
         return Box(
-            max(left - margin, 0), max(top - margin, 0), min(right + margin, width), min(bottom + margin, height)
+            max(left - margin, 0),
+            max(top - margin, 0),
+            min(right + margin, width),
+            min(bottom + margin, height),
         )
 
     def union(self, other: "Box") -> "Box":
@@ -51,7 +54,9 @@ class Box(NamedTuple):
 
     def gap(self, other: "Box") -> int:
         """The distance between two boxes; negative where they overlap."""
-        return max(self.left - other.right, other.left - self.right, self.top - other.bottom, other.top - self.bottom)
+        return max(
+            self.left - other.right, other.left - self.right, self.top - other.bottom, other.top - self.bottom
+        )
 
     def sides_touched(self, picture: Picture) -> tuple[bool, bool, bool, bool]:
         height, width = picture.shape[:2]
@@ -78,34 +83,35 @@ def pad(plane: Plane, margin: int, border: int = cv2.BORDER_CONSTANT) -> Plane:
     return u8(cv2.copyMakeBorder(plane, margin, margin, margin, margin, border))
 
 
+def count_above(plane: Plane, level: float) -> int:
+    return cv2.countNonZero(above(plane, level))
+
+
 def resize(picture: Picture, scale: float) -> Picture:
     height, width = (max(1, round(length * scale)) for length in picture.shape[:2])
+    if scale > 1 / 4:
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+        return u8(cv2.resize(picture, (width, height), interpolation=method))
     # Exact halving is many times quicker than averaging over any other ratio.
-    while picture.shape[0] >= 6 * height and picture.shape[1] >= 6 * width:
-        picture = u8(cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    return u8(cv2.resize(picture, (width, height), interpolation=method))
+    picture, _ = shrink(picture, 8 * max(width, height))
+    return _halve(_halve(u8(cv2.resize(picture, (4 * width, 4 * height), interpolation=cv2.INTER_LINEAR))))
 
 
 def shrink(picture: Picture, side: int) -> tuple[Picture, int]:
     """Halve until no side is longer than `side`. Also gives the factor."""
     factor = 1
     while max(picture.shape[:2]) > side:
-        height, width = picture.shape[:2]
-        size = max(width // 2, 1), max(height // 2, 1)
-        picture = u8(cv2.resize(picture[: 2 * size[1], : 2 * size[0]], size, interpolation=cv2.INTER_AREA))
+        picture = _halve(picture)
         factor *= 2
     return picture, factor
 
 
-class Histogram:
-    def __init__(self, plane: Plane, mask: Plane | None = None) -> None:
-        self._up_to = cv2.calcHist([plane], [0], mask, [256], [0, 256]).ravel().cumsum()
+def _halve(picture: Picture) -> Picture:
+    height, width = max(picture.shape[0] // 2, 1), max(picture.shape[1] // 2, 1)
+    return u8(cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA))
 
-    def count_above(self, level: float) -> float:
-        return float(self._up_to[-1] - self._up_to[min(int(level), 255)])
 
-    def quantile(self, share: float, *, over: float = -1) -> int:
-        """The value that `share` of the pixels do not exceed, counting only those over a level."""
-        skipped = float(self._up_to[int(over)]) if over >= 0 else 0
-        return int(self._up_to.searchsorted(skipped + share * (float(self._up_to[-1]) - skipped)))
+def quantiles(plane: Plane, *shares: float, mask: Plane | None = None) -> list[int]:
+    """For each share, the value that so many of the pixels do not exceed."""
+    up_to = cv2.calcHist([plane], [0], mask, [256], [0, 256]).ravel().cumsum()
+    return [int(up_to.searchsorted(share * up_to[-1])) for share in shares]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from digitcaps.imaging.arrays import Picture, Plane, shrink, u8
+from digitcaps.imaging.arrays import Picture, Plane, above, shrink, u8
 
 Hue = NDArray[np.float32]
 """A weight for each of red, green and blue."""
@@ -24,7 +24,7 @@ def opaque(picture: Picture) -> Picture:
     lowest, highest = cv2.minMaxLoc(alpha)[:2]
     if lowest == highest:
         return u8(cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB))
-    darkest, lightest = cv2.minMaxLoc(grey(picture), u8(alpha > highest / 8))[:2]
+    darkest, lightest = cv2.minMaxLoc(grey(picture), above(alpha, highest / 8))[:2]
     if lightest - darkest < 16:  # one colour, so the shape is all in the alpha channel
         return u8(cv2.bitwise_not(alpha))
     return over_backdrop(picture, 0 if darkest > 127 else 255)

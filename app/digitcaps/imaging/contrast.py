@@ -5,7 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from digitcaps.imaging.arrays import Histogram, Plane, pad, square, u8
+from digitcaps.imaging.arrays import Plane, pad, quantiles, square, u8
+
+BOLD = 90
+"""More contrast than most shadows, or the grain of a table."""
 
 
 class Contrast(NamedTuple):
@@ -23,14 +26,13 @@ def darkness(plane: Plane, reach: int, *, shaded: bool) -> Contrast:
     padded = pad(plane, margin, cv2.BORDER_REPLICATE)
     paper = u8(cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square(reach))[margin:-margin, margin:-margin])
     contrast = u8(cv2.subtract(paper, plane))
-    histogram = Histogram(contrast)
-    grain = histogram.quantile(0.45)
-    floor = 3 + 2.7 * (grain - histogram.quantile(0.12))
+    low, grain = quantiles(contrast[::2], 0.12, 0.45)
+    floor = 3 + 2.7 * (grain - low)
     seen = u8(cv2.subtract(contrast, np.full_like(contrast, grain)))
     if not shaded:
         return Contrast(seen, seen, floor)
     # A shadow dims the ink's contrast as much as it dims the paper.
-    lit = Histogram(paper[::4, ::4]).quantile(0.7) + 1
+    lit = quantiles(paper[::4, ::4], 0.7)[0] + 1
     even = cv2.divide(seen, cv2.max(paper, np.full_like(paper, lit // 2 + 1)), scale=lit)
     return Contrast(u8(even), seen, floor)
 
@@ -40,7 +42,7 @@ def standing_out(plane: Plane) -> Plane:
     height, width = plane.shape
     step = max(height, width) // 64 + 1
     small = np.ascontiguousarray(plane[step // 2 % height :: step, step // 2 % width :: step])
-    reach = max(small.shape) // 6 + 1
+    reach = max(small.shape) // 5 + 1
     median = cv2.medianBlur(pad(small, reach, cv2.BORDER_REFLECT), 2 * reach + 1)[reach:-reach, reach:-reach]
     return u8(cv2.subtract(cv2.resize(median, (width, height), interpolation=cv2.INTER_LINEAR), plane))
 

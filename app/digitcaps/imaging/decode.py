@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
@@ -21,12 +22,21 @@ IMAGE_SUFFIXES = frozenset(
 )
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
+_JPEG = b"\xff\xd8\xff"
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _STRIP_PIXELS = 1 << 20
 _DAMAGED = "The image file is damaged or cut short. Save or export it again."
 _TOO_LARGE = f"The image has more than {MAX_PIXELS // 10**6} megapixels. Crop it or scale it down."
 # By EXIF orientation: whether to mirror, then how many quarter turns anticlockwise.
-_UPRIGHT = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3), 7: (True, 3), 8: (False, 1)}
+_UPRIGHT = {
+    2: (True, 0),
+    3: (False, 2),
+    4: (True, 2),
+    5: (True, 1),
+    6: (False, 3),
+    7: (True, 3),
+    8: (False, 1),
+}
 
 
 def pixel_count(data: bytes) -> int:
@@ -39,18 +49,25 @@ def pixel_count(data: bytes) -> int:
         return 0
 
 
-def decode(data: bytes) -> Picture:
-    """The first frame, upright, reduced by a whole factor until no side is over `WORKING_SIDE`."""
+def previews(data: bytes) -> Iterator[Picture]:
+    """The picture at its working size, after a smaller one where that is quicker to decode."""
+    if data.startswith(_JPEG) and max(_open(data).size) > WORKING_SIDE:
+        yield decode(data, WORKING_SIDE // 2)
+    yield decode(data)
+
+
+def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
+    """The first frame, upright, reduced by a whole factor until no side is over `side`."""
     image = _open(data)
     if math.prod(image.size) > MAX_PIXELS:
         raise TooLargeError(_TOO_LARGE)
     check_sides(*image.size)
     try:
-        if (factor := _reduction(image)) > 1:
+        if (factor := _reduction(image, side)) > 1:
             image.draft(None, (max(image.width // factor, 1), max(image.height // factor, 1)))
         _scale_colour_key(image)
         image.load()
-        return _upright(_reduced(image), image)
+        return _upright(_reduced(image, _reduction(image, side)), image)
     except Exception as error:  # each decoder fails in its own way
         raise InputError(_DAMAGED) from error
 
@@ -58,7 +75,9 @@ def decode(data: bytes) -> Picture:
 def check_sides(width: int, height: int) -> None:
     # Decoders spend memory and time on each row, however short.
     if max(width, height) > MAX_SIDE:
-        raise InputError(f"The image is {width:,}×{height:,}. Crop it so that no side is over {MAX_SIDE:,} pixels.")
+        raise InputError(
+            f"The image is {width:,}×{height:,}. Crop it so that no side is over {MAX_SIDE:,} pixels."
+        )
 
 
 def _open(data: bytes) -> ImageFile.ImageFile:
@@ -70,7 +89,7 @@ def _open(data: bytes) -> ImageFile.ImageFile:
     except Image.DecompressionBombError:
         raise TooLargeError(_TOO_LARGE) from None
     except UnidentifiedImageError:
-        if heic or data.startswith((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")):
+        if heic or data[4:12] == b"ftypavif" or data.startswith((b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")):
             raise InputError(_DAMAGED) from None
         raise UnsupportedImageError(
             "This is not a supported image. Send a PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC file."
@@ -98,8 +117,8 @@ def _heic_formats() -> tuple[str, ...]:
     return ("HEIF",)
 
 
-def _reduction(image: Image.Image) -> int:
-    return math.ceil(max(image.size) / WORKING_SIDE)
+def _reduction(image: Image.Image, side: int) -> int:
+    return math.ceil(max(image.size) / side)
 
 
 def _scale_colour_key(image: ImageFile.ImageFile) -> None:
@@ -114,9 +133,8 @@ def _scale_colour_key(image: ImageFile.ImageFile) -> None:
         image.info["transparency"] = key * (85 if layout == "L;2" else 17)
 
 
-def _reduced(image: Image.Image) -> Picture:
+def _reduced(image: Image.Image, factor: int) -> Picture:
     white = _white_level(image)
-    factor = _reduction(image)
     if factor == 1:
         return np.asarray(_eight_bit(image, white))
     # Strip by strip, so that no second copy of a large picture is made.
@@ -130,7 +148,7 @@ def _white_level(image: Image.Image) -> float:
     if image.mode.startswith("I;16"):
         return 65535
     if image.mode in ("I", "F"):  # these have no agreed range
-        highest = np.float64(image.getextrema()[1])
+        highest = np.max(image.getextrema())
         return next((white for white in (1, 255, 65535) if not highest > white), 2**31)
     return 0
 

@@ -1,7 +1,7 @@
 """Each way of giving a picture, to a digit."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,28 +9,29 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from digitcaps.imaging.arrays import Picture, shrink, u8
+from digitcaps.imaging.arrays import Box, Picture, shrink, u8
 from digitcaps.imaging.colour import grey, over_backdrop
-from digitcaps.imaging.decode import MAX_PIXELS, WORKING_SIDE, check_sides, decode
-from digitcaps.imaging.errors import InputError, TooLargeError
-from digitcaps.imaging.normalize import SIZE, Digit
+from digitcaps.imaging.decode import MAX_PIXELS, WORKING_SIDE, check_sides, decode, previews
+from digitcaps.imaging.errors import InputError, NoInkError, TooLargeError
+from digitcaps.imaging.normalize import SIZE, Digit, Ink
 from digitcaps.imaging.normalize import normalize as normalize_ink
 from digitcaps.imaging.plain import read_plain
 from digitcaps.imaging.search import search
 
 Pixels = Sequence[Sequence[float]] | Sequence[float] | NDArray[Any]
 
+_LARGE_ENOUGH = 30  # pixels
 _FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 _SHAPE = f"Pixels must be rows of numbers, all of one length, or {SIZE * SIZE} numbers in one flat list."
 
 
 def from_file(data: bytes, *, normalize: bool = True) -> Digit:
     """Read an image file. Without `normalize` it must be 28×28, and is taken as it shows on black."""
-    picture = decode(data)
     if normalize:
-        return _read(picture)
+        return _read(previews(data))
+    picture = decode(data)
     _check_model_size(picture)
-    return grey(over_backdrop(picture, 0)) / np.float32(255)
+    return grey(over_backdrop(picture, 0)).astype(np.float32) / np.float32(255)
 
 
 def from_base64(text: str, *, normalize: bool = True) -> Digit:
@@ -42,7 +43,9 @@ def from_base64(text: str, *, normalize: bool = True) -> Digit:
         letters = text.encode("ascii").translate(_FROM_URL_SAFE, b" \t\r\n").rstrip(b"=")
         data = base64.b64decode(letters + b"=" * (-len(letters) % 4), validate=True)
     except ValueError:
-        raise InputError("The image is not valid base64. Send the file's bytes as base64 or a data URL.") from None
+        raise InputError(
+            "The image is not valid base64. Send the file's bytes as base64 or a data URL."
+        ) from None
     return from_file(data, normalize=normalize)
 
 
@@ -58,12 +61,25 @@ def from_pixels(pixels: Pixels, *, normalize: bool = True) -> Digit:
         return values.astype(np.float32) / np.float32(white)
     if values.dtype not in (np.uint8, np.float32, np.float64):
         values = values.astype(np.float32)
-    return _read(shrink(u8(cv2.convertScaleAbs(values, alpha=255 / white)), WORKING_SIDE)[0])
+    return _read([shrink(u8(cv2.convertScaleAbs(values, alpha=255 / white)), WORKING_SIDE)[0]])
 
 
-def _read(picture: Picture) -> Digit:
+def _read(sizes: Iterable[Picture]) -> Digit:
+    """Read the first size of a picture that shows the digit large enough, or else the last that shows it."""
+    ink = None
+    for picture in sizes:
+        if (found := _find_ink(picture)) is not None:
+            ink = found
+            if Box.around(ink).extent >= _LARGE_ENOUGH:
+                break
+    if ink is None:
+        raise NoInkError
+    return normalize_ink(ink)
+
+
+def _find_ink(picture: Picture) -> Ink | None:
     ink = read_plain(picture)
-    return normalize_ink(search(picture) if ink is None else ink)
+    return search(picture) if ink is None else ink
 
 
 def _rows(pixels: Pixels) -> NDArray[Any]:
@@ -83,4 +99,6 @@ def _rows(pixels: Pixels) -> NDArray[Any]:
 
 def _check_model_size(picture: NDArray[Any]) -> None:
     if picture.shape[:2] != (SIZE, SIZE):
-        raise InputError(f"With normalize=false the input must be {SIZE}×{SIZE}. Resize it, or leave normalize on.")
+        raise InputError(
+            f"With normalize=false the input must be {SIZE}×{SIZE}. Resize it, or leave normalize on."
+        )

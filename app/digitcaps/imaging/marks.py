@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from digitcaps.imaging.arrays import Box, Histogram, Plane, square, u8
+from digitcaps.imaging.arrays import Box, Plane, quantiles, square, u8
 
-_MOST_MARKS = 120
+_MOST_MARKS = 80
 _LONGEST_DIGIT = 5.5  # the pen's path, in heights of the digit
 
 
@@ -23,6 +23,8 @@ class Mark:
     length: float
     """Of the pen's path: half the outlines."""
     strength: float = 1.0
+    encircles: bool = False
+    """Whether it is a ring drawn round other writing."""
 
     @property
     def pen(self) -> float:
@@ -33,15 +35,23 @@ class Mark:
         return self.box.extent < 3 * self.pen
 
     @property
+    def is_convex(self) -> bool:
+        return self.area > 0.92 * cv2.contourArea(self.outlines[0]) and _solidity(self.outlines[0]) > 0.88
+
+    @property
+    def is_circle(self) -> bool:
+        """Whether it is rounder than a hand could draw."""
+        return _roundness(self.outlines[0]) > 0.95
+
+    @property
     def is_stout(self) -> bool:
         return self.pen > self.box.extent / 8 and _solidity(self.outlines[0]) > 0.7
 
     @property
     def is_lump(self) -> bool:
         """Whether it is solid and convex, and yet too broad for a 1."""
-        filled = cv2.contourArea(self.outlines[0])
         breadth, length = sorted(cv2.minAreaRect(self.outlines[0])[1])
-        return breadth > 0.36 * length and self.area > 0.92 * filled and _solidity(self.outlines[0]) > 0.88
+        return breadth > 0.36 * length and self.is_convex
 
     @property
     def is_tangle(self) -> bool:
@@ -55,12 +65,18 @@ class Mark:
     @property
     def is_rectilinear(self) -> bool:
         """Whether it runs exactly along the pixel grid, as the parts of a window do."""
-        return sum(map(len, self.outlines)) < 0.08 * self.length
+        corners = self.outlines[0][:, 0]
+        sides = np.abs(corners - np.roll(corners, 1, axis=0))
+        lengths = sides.max(axis=1)
+        along_grid = (sides.min(axis=1) == 0) & (lengths > max(self.box.extent / 10, 8))
+        return bool(lengths[along_grid].sum() > 0.85 * lengths.sum())
 
     @property
     def is_panel(self) -> bool:
         """Whether this is a frame, a sheet or a badge: something that writing goes in."""
         outline, *holes = self.outlines
+        if self.encircles:
+            return True
         if min(self.box.width, self.box.height) < max(16, self.box.extent / 4):
             return False
         filled = cv2.contourArea(outline)
@@ -68,7 +84,7 @@ class Mark:
             return False
         hole = max(holes, key=cv2.contourArea, default=None)
         hollow = 0 if hole is None else cv2.contourArea(hole) / filled
-        if hole is not None and hollow > 0.02 and _solidity(hole) < 0.7 and self.pen > self.box.extent / 8 and _solidity(outline) > 0.975:
+        if hole is not None and hollow > 0.02 and self.is_circle and _roundness(hole) < 0.75:
             return True
         corners = cv2.approxPolyDP(outline, 0.07 * self.box.extent, True)
         width, height = cv2.minAreaRect(outline)[1]
@@ -87,7 +103,7 @@ class Mark:
         box = self.box.grown(2, plane)
         near = cv2.dilate(self._mask(box), square(3))
         rim = u8(cv2.subtract(cv2.dilate(near, square(3)), near))
-        return Histogram(box.cut(plane), rim).quantile(0.25)
+        return quantiles(box.cut(plane), 0.25, mask=rim)[0]
 
     def _mask(self, box: Box) -> Plane:
         mask = np.zeros((box.height, box.width), np.uint8)
@@ -95,8 +111,8 @@ class Mark:
         return mask
 
 
-def find_marks(mask: Plane) -> list[Mark]:
-    """The marks in a mask, largest first."""
+def find_marks(mask: Plane, contrast: Plane | None = None) -> list[Mark]:
+    """The marks in a mask, largest first, each with its mean `contrast` as its strength."""
     contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if not contours:
         return []
@@ -104,7 +120,27 @@ def find_marks(mask: Plane) -> list[Mark]:
     for index, (contour, parent) in enumerate(zip(contours, tree[0, :, 3].tolist(), strict=True)):
         outlines.setdefault(index if parent < 0 else parent, []).append(contour)
     largest = sorted(outlines.values(), key=lambda found: -cv2.arcLength(found[0], True))[:_MOST_MARKS]
-    return sorted(map(_measure, largest), key=lambda mark: -mark.area)
+    marks = sorted(map(_measure, largest), key=lambda mark: -mark.area)
+    if contrast is not None:
+        for mark in marks:
+            mark.strength = mark.mean(contrast)
+    for mark in marks[:3]:
+        mark.encircles = any(_encircles(mark, other) for other in marks[:6] if other is not mark)
+    return marks
+
+
+def _encircles(ring: Mark, inner: Mark) -> bool:
+    if (
+        len(ring.outlines) < 2
+        or ring.box.width < 0.8 * ring.box.height
+        or ring.box.union(inner.box) != ring.box
+    ):
+        return False
+    if inner.strength < 0.7 * ring.strength:
+        return False
+    centre = (inner.box.left + inner.box.right) / 2, (inner.box.top + inner.box.bottom) / 2
+    within = any(cv2.pointPolygonTest(hole, centre, False) > 0 for hole in ring.outlines[1:])
+    return within and inner.box.height > 0.3 * ring.box.height and _roundness(ring.outlines[0]) > 0.7
 
 
 def _measure(outlines: list[NDArray[Any]]) -> Mark:
@@ -116,6 +152,10 @@ def _measure(outlines: list[NDArray[Any]]) -> Mark:
 
 def _solidity(outline: NDArray[Any]) -> float:
     return cv2.contourArea(outline) / max(cv2.contourArea(cv2.convexHull(outline)), 1)
+
+
+def _roundness(outline: NDArray[Any]) -> float:
+    return cv2.contourArea(outline) / max(np.pi * cv2.minEnclosingCircle(outline)[1] ** 2, 1)
 
 
 def gather(main: Mark, marks: Sequence[Mark]) -> tuple[list[Mark], Box]:
@@ -145,11 +185,11 @@ def _belongs(mark: Mark, main: Mark, group: list[Mark], box: Box, area: float) -
         return not mark.is_panel  # on the same line of writing
     if mark.box.extent > size and (mark.is_rectilinear or mark.box.union(box) == mark.box):
         return False
-    if gap > 0.45 or mark.box.extent > 2.2 * size:
+    if gap > 0.45 or mark.box.extent > 2.2 * size or mark.pen > 2.2 * main.pen + 1:
         return False
     # The smaller a piece, the nearer it must lie; a round one is more likely dirt.
     share = mark.area / area / (3 if mark.is_blob else 1)
-    if share < 0.003 + 0.3 * gap:
+    if share < 0.003 + 0.3 * gap or (gap > 0.1 and mark.strength < 0.5 * main.strength):
         return False
     return _distance(mark, group) / size < min(0.05 + 3 * share, 0.5) and not mark.is_panel
 
@@ -164,12 +204,16 @@ def _is_alike(mark: Mark, main: Mark) -> bool:
 
 def _distance(mark: Mark, group: list[Mark]) -> float:
     own, theirs = (
-        np.concatenate([part.outlines[0][:: len(part.outlines[0]) // 60 + 1, 0] for part in parts]).astype(np.float32)
+        np.concatenate([part.outlines[0][:: len(part.outlines[0]) // 60 + 1, 0] for part in parts]).astype(
+            np.float32
+        )
         for parts in ([mark], group)
     )
     nearest = min(group, key=lambda part: part.box.gap(mark.box))
     # Straight stretches of an outline have no points of their own.
-    to_side = max(cv2.pointPolygonTest(nearest.outlines[0], point, True) for point in own[:: len(own) // 6 + 1].tolist())
+    to_side = max(
+        cv2.pointPolygonTest(nearest.outlines[0], point, True) for point in own[:: len(own) // 6 + 1].tolist()
+    )
     return min(float(np.sqrt(((own[:, None] - theirs) ** 2).sum(axis=2).min())), abs(to_side))
 
 
@@ -179,7 +223,9 @@ def footprint(
     """A mask of the marks and a margin round them, on a plane that may be a scaled part of their own."""
     mask = np.zeros_like(plane)
     for mark in group:
-        cv2.fillPoly(mask, [((outline + 0.5) * scale + offset).astype(np.int32) for outline in mark.outlines], 255)
+        cv2.fillPoly(
+            mask, [((outline + 0.5) * scale + offset).astype(np.int32) for outline in mark.outlines], 255
+        )
     return u8(cv2.dilate(mask, square(2 * margin + 1)))
 
 
@@ -192,4 +238,4 @@ def is_speck(group: Sequence[Mark], box: Box, side: float) -> bool:
     """Whether a group is dirt, in a picture whose longer side is `side`."""
     if box.extent < min(6, side / 4):
         return True
-    return box.extent < side / 25 and all(mark.is_blob for mark in group)
+    return box.extent < side / 25 and all(mark.length < 5.5 * mark.pen for mark in group)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from digitcaps.imaging.arrays import Box, Histogram, Plane, above, pad, resize, u8
+from digitcaps.imaging.arrays import Box, Plane, above, count_above, pad, quantiles, resize, u8
 from digitcaps.imaging.errors import NoInkError
 
 Ink = NDArray[np.uint8]
@@ -17,12 +17,17 @@ SIZE = 28
 BOX = 20
 THINNEST_STROKE = 2.1  # in output pixels; most of MNIST's strokes are wider
 _OVERSAMPLING = 4
+_CORE = 0.65  # the quantile of the inked pixels that counts as full strength
 FAINT = 24  # fainter ink is the halo of a stroke and does not count towards the digit's extent
 
 
-def full_strength(contrast: Histogram) -> int:
+def full_strength(contrast: Plane) -> int:
     """The contrast of a full stroke: that of the strokes' cores, and not of their darkest spot."""
-    return contrast.quantile(0.65, over=0.4 * contrast.quantile(1))
+    peak = int(contrast.max())
+    cores = above(contrast, 0.4 * peak)
+    if count_above(contrast, peak - 1) > (1 - _CORE) * cv2.countNonZero(cores):
+        return peak  # as in any drawing, and quicker than a histogram
+    return quantiles(contrast, _CORE, mask=cores)[0]
 
 
 def stretch(contrast: Plane, floor: float, level: float) -> Ink:

@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
-from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, above, shrink, square, u8
+from digitcaps.imaging.arrays import Box, Picture, Plane, above, count_above, shrink, square, u8
 from digitcaps.imaging.colour import grey, opaque
 from digitcaps.imaging.contrast import Contrast
-from digitcaps.imaging.errors import NoInkError
 from digitcaps.imaging.marks import Mark, find_marks, gather, is_speck, isolate
 from digitcaps.imaging.normalize import FAINT, Ink, full_strength, stretch
 from digitcaps.imaging.ruling import find_lines
 
 _LARGEST_SIDE = 600
+_THUMBNAIL = 32  # too small to hold anything but the digit
 _NOISE = 0.1  # of the ink's strength, on paper that is not exactly even
 
 
@@ -33,11 +33,15 @@ def read_plain(picture: Picture) -> Ink | None:
 
 
 def _content(picture: Picture) -> Box:
-    """The box around all that differs from the first pixel."""
+    """The picture less any margin of exactly one colour."""
     height, width = picture.shape[:2]
+    if len({picture[y, x].tobytes() for y in (0, -1) for x in (0, -1)}) > 1:
+        return Box(0, 0, width, height)
     rows = picture.reshape(height, -1)
+    if rows.shape[1] == 4 * width:
+        rows = rows.view(np.uint32)
     channels = rows.shape[1] // width
-    differs = rows != np.frombuffer(picture[0, 0].tobytes() * width, np.uint8)
+    differs = rows != (rows[0, 0] if channels == 1 else np.tile(rows[0, :channels], width))
     used_rows = differs.any(axis=1).nonzero()[0]
     if not used_rows.size:
         return Box(0, 0, 0, 0)
@@ -46,13 +50,13 @@ def _content(picture: Picture) -> Box:
     return Box(int(used_columns[0]) // channels, top, int(used_columns[-1]) // channels + 1, bottom)
 
 
-def _solid_one(picture: Picture) -> Ink:
+def _solid_one(picture: Picture) -> Ink | None:
     """A picture of one colour is blank, unless it is dark and has the shape of a 1 cropped to its ink."""
     height, width = picture.shape[:2]
     visible = picture.shape[2:] != (4,) or picture[0, 0, 3]
     if visible and 3 * width <= height <= 40 * width and grey(picture[:1, :1])[0, 0] < 128:
         return np.full((height, width), 255, np.uint8)
-    raise NoInkError
+    return None
 
 
 def _paper_colours(picture: Picture) -> list[Picture]:
@@ -69,16 +73,16 @@ def _paper_colours(picture: Picture) -> list[Picture]:
 
 
 def _distance(picture: Picture, colour: Picture) -> Plane:
-    height, width = picture.shape[:2]
-    paper = np.frombuffer(colour.tobytes() * (height * width), np.uint8).reshape(picture.shape)
+    if picture.ndim == 3 and colour.tobytes() in (b"\0\0\0", b"\xff\xff\xff"):
+        picture, colour = grey(picture), colour[0]  # the same result, for a third of the work
+    paper = np.frombuffer(colour.tobytes() * (picture.size // colour.size), np.uint8).reshape(picture.shape)
     return grey(u8(cv2.absdiff(picture, paper)))
 
 
 def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink | None:
-    histogram = Histogram(contrast)
-    level = full_strength(histogram)
-    solid = histogram.count_above(0.35 * level)
-    if level < (40 if noise else 4) or histogram.count_above(_NOISE * level) > 2 * solid:
+    level = full_strength(contrast)
+    solid = count_above(contrast, 0.35 * level)
+    if level < (40 if noise else 4) or count_above(contrast, 0.13 * level) > 2 * solid:
         return None
     if noise and not _is_even(contrast, level, solid):
         return None
@@ -90,19 +94,27 @@ def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink 
         return None
     if noise and main.is_lump and not 2 * ink.shape[1] < ink.shape[0]:
         return None
-    if sum(mark.length for mark in group) > 7 * box.extent or (main.box.width > 4 * main.box.height and marks[1:]):
+    if sum(mark.length for mark in group) > 7 * box.extent or _stands_on_line(ink, main):
         return None
     if sum(mark.area for mark in group) < 0.8 * sum(mark.area for mark in marks):
         return None
-    if box.edges_touched(ink) and not _is_cropped_writing(ink, group, box, level):
+    if side > _THUMBNAIL and box.edges_touched(ink) and not _is_cropped_writing(ink, group, box, level):
         return None
     return ink if len(group) == len(marks) and not noise else isolate(ink, group)
+
+
+def _stands_on_line(ink: Ink, main: Mark) -> bool:
+    if main.box.width < 1.15 * main.box.height:
+        return False
+    # Nearly every column of a mark on a line holds the line, and many hold nothing else.
+    depths = np.count_nonzero(main.box.cut(ink), axis=0)
+    return bool(np.count_nonzero(depths < min(main.pen, main.box.width / 25)) > main.box.width / 5)
 
 
 def _is_even(contrast: Plane, level: int, solid: float) -> bool:
     """Whether next to nothing shows on the paper, away from the strokes."""
     near = cv2.dilate(above(contrast, 0.35 * level), square(7))
-    stray = cv2.countNonZero(cv2.subtract(above(contrast, _NOISE * level), near))
+    stray = cv2.countNonZero(cv2.subtract(above(contrast, 0.16 * level), near))
     return stray <= 0.12 * min(solid, contrast.size - solid)
 
 
@@ -116,9 +128,19 @@ def _is_cropped_writing(ink: Ink, group: list[Mark], box: Box, level: int) -> bo
     if box.height < 0.9 * height:
         return box.width < width and not corners and not main.is_blob and main.length > 1.3 * box.extent
     if box.width < 0.9 * width:
-        return level > 128 and len(group) == 1 and box.left > 0 and box.right < width and main.pen > height / 25
+        return (
+            level > 128 and len(group) == 1 and box.left > 0 and box.right < width and main.pen > height / 25
+        )
     if main.pen > box.extent / 20:
-        return level > (128 if corners else 60) and main.box.height > 0.6 * height and width < 2 * height and (not corners or not main.is_blob)
+        return (
+            level > (128 if corners else 60)
+            and main.box.height > 0.6 * height
+            and width < 2 * height
+            and (not corners or not main.is_blob)
+        )
     if main.box.height < 0.6 * height:
         return False
-    return main.length < 3.2 * box.extent or sum(line.spans for line in find_lines(Contrast(ink, ink, FAINT))) < 2
+    return (
+        main.length < 3.2 * box.extent
+        or sum(line.spans for line in find_lines(Contrast(ink, ink, FAINT))) < 2
+    )

@@ -5,18 +5,20 @@ from typing import NamedTuple
 
 import cv2
 
-from digitcaps.imaging.arrays import Box, Histogram, Picture, Plane, resize, shrink, square, u8
+from digitcaps.imaging.arrays import Box, Picture, Plane, quantiles, resize, shrink, square, u8
 from digitcaps.imaging.colour import Hue, opaque, project, telling_hue
-from digitcaps.imaging.contrast import Contrast, darkness, edges, smooth, standing_out
-from digitcaps.imaging.errors import NoInkError
+from digitcaps.imaging.contrast import BOLD, Contrast, darkness, edges, smooth, standing_out
 from digitcaps.imaging.judge import Evidence, Find, best_writing, visible_marks
 from digitcaps.imaging.marks import Mark, footprint, is_speck, isolate
 from digitcaps.imaging.normalize import Ink, full_strength, stretch
 from digitcaps.imaging.ruling import Line, erase, find_lines, printed
 
-_OVERVIEW_SIDE = 512
+_OVERVIEW_SIDE = 320
 _CLOSE_UP_EXTENT = 100
 _LEAST_CONTRAST = 10
+# For each kind of pen: the broadest mark to look for, as a share of the picture, and how high to cut it.
+# A fine pen is told from shadows by its width, and a marker by its solid colour.
+_PENS = ((1 / 26, 0.25), (1 / 10, 0.45), (1 / 4, 0.6))
 _TRIES = 3
 _WELL_SEEN = 50  # pixels of the overview
 
@@ -37,47 +39,86 @@ class Candidate(NamedTuple):
     view: View
     ruled: bool
     """Whether lines were erased to find it."""
+    convincing: bool = False
+    """Whether it is so plainly the digit that the search can stop."""
 
 
-def search(picture: Picture) -> Ink:
+def search(picture: Picture) -> Ink | None:
     picture = opaque(picture)
-    overview, factor = shrink(picture, _OVERVIEW_SIDE)
-    ranked = sorted(_candidates(overview), key=lambda candidate: -candidate.find.score)
-    for candidate in ranked[:_TRIES]:
+    overview_side = max(_OVERVIEW_SIDE, max(picture.shape[:2]) // 4)
+    overview, _ = shrink(picture, 2 * overview_side)
+    if max(overview.shape[:2]) > 1.2 * overview_side:
+        overview = resize(overview, overview_side / max(overview.shape[:2]))
+    factor = max(picture.shape[:2]) / max(overview.shape[:2])
+    doubtful = []
+    for view in _views(overview):
+        for candidate in _candidates(overview, view):
+            if not candidate.convincing:
+                doubtful.append(candidate)
+            elif (ink := _close_up(picture, candidate, factor)) is not None:
+                return ink
+    for candidate in sorted(doubtful, key=lambda candidate: -candidate.find.score)[:_TRIES]:
         if (ink := _close_up(picture, candidate, factor)) is not None:
             return ink
-    raise NoInkError
+    return None
 
 
-def _candidates(overview: Picture) -> Iterator[Candidate]:
-    side = max(overview.shape[:2])
+def _views(overview: Picture) -> Iterator[View]:
     hue = telling_hue(overview)
-    for weights in [None] if hue is None else [None, hue]:
-        for inverted in (False, True):
-            view = View(weights, inverted)
-            plane = smooth(view.of(overview))
-            evidence = Evidence(standing_out(plane), edges(plane))
-            lines = None
-            # A narrow reach ignores shadows; a wide one sees a fat marker.
-            for reach in (max(side // 28, 7), max(side // 5, 11)):
-                contrast = darkness(plane, reach, shaded=not inverted)
-                if cv2.min(contrast.seen, evidence.standing_out).max() < 1.5 * contrast.floor:
-                    continue
-                if lines is None:
-                    lines = printed(find_lines(contrast))
-                if candidate := _candidate(contrast, lines, evidence, view):
-                    yield candidate
+    for weights in [None] if hue is None else [hue, None]:
+        yield View(weights, inverted=False)
+        yield View(weights, inverted=True)
 
 
-def _candidate(contrast: Contrast, lines: list[Line], evidence: Evidence, view: View) -> Candidate | None:
-    marks = visible_marks(erase(contrast, lines))
+def _candidates(overview: Picture, view: View) -> Iterator[Candidate]:
+    side = max(overview.shape[:2])
+    plane = smooth(view.of(overview))
+    evidence = Evidence(standing_out(plane), edges(plane))
+    contrasts = [darkness(plane, max(round(side * reach), 7), shaded=not view.inverted) for reach, _ in _PENS]
+    narrow, wide = contrasts[0], contrasts[-1]
+    if cv2.min(wide.seen, evidence.standing_out).max() < 1.5 * narrow.floor:
+        return
+    lines = printed(find_lines(narrow, wide.seen))
+    known = None
+    for contrast, (_, halo) in zip(contrasts, _PENS, strict=True):
+        if known is not None and cv2.subtract(contrast.seen, known).max() < max(
+            contrast.floor, known.max() / 4
+        ):
+            continue  # reaching further shows nothing new
+        known = contrast.seen
+        if candidate := _candidate(contrast, halo, lines, evidence, view):
+            yield candidate._replace(convincing=_is_convincing(candidate.find, contrast, wide))
+
+
+def _is_convincing(find: Find, contrast: Contrast, wide: Contrast) -> bool:
+    """Whether a find is large, trusted and whole, and not the thin end of a broader stroke."""
+    main = find.group[0]
+    if find.trust < 0.7 or main.box.height < max(wide.plane.shape) / 8 or main.length < 1.4 * main.box.extent:
+        return False
+    unseen = cv2.subtract(wide.plane, contrast.plane)
+    hidden = cv2.mean(unseen, footprint(find.group, wide.plane, 4))[0]
+    return hidden < main.strength / 8 and main.strength > max(3 * contrast.floor, 25)
+
+
+def _candidate(
+    contrast: Contrast, halo: float, lines: list[Line], evidence: Evidence, view: View
+) -> Candidate | None:
+    marks = visible_marks(erase(contrast, lines), halo)
     if len(lines) > 2:
         # Lines that only cross a corner are too short to be found.
         faint = 1.5 * max(line.strength for line in lines[:5])
-        marks = [mark for mark in marks if mark.strength > faint or not mark.box.edges_touched(contrast.plane)]
+        marks = [
+            mark
+            for mark in marks
+            if not (
+                mark.strength < faint
+                and mark.box.edges_touched(contrast.plane)
+                and mark.length < 2 * mark.box.extent
+            )
+        ]
     find = best_writing(marks, contrast, evidence)
     # One or two lines may be the digit's own: a tall 1, or the straight strokes of a tight crop.
-    if 0 < len(lines) < 3 and (whole := best_writing(visible_marks(contrast), contrast, evidence)):
+    if 0 < len(lines) < 3 and (whole := best_writing(visible_marks(contrast, halo), contrast, evidence)):
         if find is None or find.score < whole.score / 4:
             own = len(lines) == 1 and lines[0].upright
         else:
@@ -88,25 +129,35 @@ def _candidate(contrast: Contrast, lines: list[Line], evidence: Evidence, view: 
     return None if find is None else Candidate(find, view, ruled=bool(lines))
 
 
-def _close_up(picture: Picture, candidate: Candidate, factor: int) -> Ink | None:
+def _close_up(picture: Picture, candidate: Candidate, factor: float) -> Ink | None:
     """Read a candidate again from the full picture, with settings that suit its size and pen."""
-    (_, group, box), view, ruled = candidate
+    (_, group, box, _), view, ruled, _ = candidate
     main = group[0]
-    located = Box(*(edge * factor for edge in box))
-    size = max(located.height, main.box.extent * factor, located.width // 4)
-    region = located.grown(size // 2 + 8 * factor, picture)
+    located = Box(*(round(edge * factor) for edge in box))
+    size = max(located.height, round(main.box.extent * factor), located.width // 4)
+    region = located.grown(size // 2 + round(8 * factor), picture)
     scale = min(_CLOSE_UP_EXTENT / size, 1)
-    located = Box(*(round((edge - start) * scale) for edge, start in zip(located, region[:2] * 2, strict=True)))
+    located = Box(
+        *(round((edge - start) * scale) for edge, start in zip(located, region[:2] * 2, strict=True))
+    )
     size = round(size * scale)
 
     plane = resize(view.of(region.cut(picture)), scale)
     plane = smooth(plane) if size > 24 else plane
     reach = round(max(3.5 * main.pen * factor * scale, size / 8, 7))
     contrast = darkness(plane, reach, shaded=not view.inverted)
-    lines = [line for line in find_lines(contrast) if line.length > 1.45 * size or (line.spans and ruled)]
+    height = max(located.height, located.width / 3)
+    faint = 0.7 * located.grown(0, plane).cut(contrast.plane).max(initial=0)
+    lines = [
+        line
+        for line in find_lines(contrast)
+        if line.length > height * (1.15 if line.strength < faint else 1.6) or (line.spans and ruled)
+    ]
     contrast = erase(contrast, lines)
     if box.extent > _WELL_SEEN:  # the overview saw its lines whole, and has already told them from the ink
-        known = footprint(group, plane, size // 30 + 1, factor * scale, (-region.left * scale, -region.top * scale))
+        known = footprint(
+            group, plane, size // 30 + 1, factor * scale, (-region.left * scale, -region.top * scale)
+        )
         inked = contrast._replace(plane=u8(cv2.bitwise_and(contrast.plane, known)))
     else:
         inked = contrast
@@ -118,19 +169,30 @@ def _close_up(picture: Picture, candidate: Candidate, factor: int) -> Ink | None
 
     marks = [mark for mark in visible_marks(inked) if mark.box.gap(located) < size / 5 and not runs_off(mark)]
     find = best_writing(marks, contrast, Evidence(contrast.seen, edges(plane)))
-    if find is None or find.box.extent < size / 2 or is_speck(find.group, find.box, max(picture.shape[:2]) * scale):
+    if (
+        find is None
+        or find.box.extent < located.height / 2
+        or is_speck(find.group, find.box, max(picture.shape[:2]) * scale)
+    ):
         return None
     writing = isolate(contrast.plane, find.group)
-    level = full_strength(Histogram(writing))
-    around = Histogram(contrast.plane, u8(cv2.dilate(writing, square(5)) == 0)).quantile(0.85)
-    if level < max(_LEAST_CONTRAST, 2 * contrast.floor, 0.35 * main.strength, 2.5 * around) or not _is_writing(find, plane):
+    level = full_strength(writing)
+    around = quantiles(contrast.plane, 0.85, mask=u8(cv2.dilate(writing, square(5)) == 0))[0]
+    if level < max(
+        _LEAST_CONTRAST, 2 * contrast.floor, 0.35 * main.strength, min(2.5 * around, BOLD)
+    ) or not _is_writing(find, plane):
         return None
     return stretch(writing, max(0.12 * level, 0.6 * contrast.floor), level)
 
 
 def _is_writing(find: Find, plane: Plane) -> bool:
-    _, group, box = find
+    _, group, box, _ = find
     if group[0].is_lump or box.extent < min(10, len(plane) / 3):
         return False
+    if group[0].is_convex and box.edges_touched(plane) and group[0].strength < BOLD:
+        return False
     streaks = sum(mark.area for mark in group if mark.box.width > 2.5 * mark.box.height)
-    return streaks < 0.6 * sum(mark.area for mark in group) and sum(mark.length for mark in group) < 7 * box.extent
+    return (
+        streaks < 0.6 * sum(mark.area for mark in group)
+        and sum(mark.length for mark in group) < 7 * box.extent
+    )

@@ -1,5 +1,6 @@
 """Pen strokes in any units to ink."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
 
@@ -16,6 +17,7 @@ MAX_POINTS = 20_000
 _CANVAS = 120
 _DEFAULT_PEN = 2.5 / BOX  # MNIST's typical stroke, as a share of the digit's size
 _SUBPIXEL_BITS = 4
+_SHAPE = "Each stroke must be a list of points, and each point a pair of numbers, [x, y]."
 
 
 def from_strokes(strokes: Strokes, pen_width: float | None = None) -> Digit:
@@ -25,6 +27,8 @@ def from_strokes(strokes: Strokes, pen_width: float | None = None) -> Digit:
 
 def draw_strokes(strokes: Strokes, pen_width: float | None = None) -> Ink:
     points = _points(strokes)
+    if pen_width is not None and not 0 < pen_width < math.inf:
+        raise InputError("The pen's width must be a number above 0, in the units of the points.")
     # Halved first, so that the span between two finite numbers cannot overflow.
     points = points / 2 - points.min(axis=0) / 2
     half_span = float(points.max())
@@ -47,14 +51,20 @@ def draw_strokes(strokes: Strokes, pen_width: float | None = None) -> Ink:
 
 
 def _points(strokes: Strokes) -> NDArray[np.float64]:
-    count = sum(len(stroke) for stroke in strokes)
+    try:
+        count = sum(len(stroke) for stroke in strokes)
+    except TypeError:
+        raise InputError(_SHAPE) from None
     if count > MAX_POINTS:
         raise TooLargeError(f"The strokes hold {count:,} points. Send at most {MAX_POINTS:,}.")
     if not count:
         raise NoInkError
-    if any(len(point) != 2 for point in chain.from_iterable(strokes)):
-        raise InputError("Each point of a stroke must be a pair, [x, y].")
-    points = np.array(list(chain.from_iterable(strokes)), np.float64)
+    try:
+        points = np.array(list(chain.from_iterable(strokes)), np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(_SHAPE) from None
+    if points.shape != (count, 2):
+        raise InputError(_SHAPE)
     if not np.isfinite(points).all():
         raise InputError("The strokes hold NaN or infinity. Send finite coordinates.")
     return points
