@@ -1,11 +1,15 @@
 import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
+import torch
 from hypothesis import settings
 from tests.servers import start_server
 
+from digitcaps.cli import main
 from digitcaps.engine.engine import Engine
 from digitcaps.settings import Settings
 
@@ -42,3 +46,22 @@ def engine():
 def reference():
     """The engine that runs the readable modules."""
     return Engine(Settings(device="cpu", precision="fp32"))
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs the `digitcaps` command in this process."""
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["digitcaps", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=ending.value.code, out=out, err=err)
+
+    return command
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda") and not torch.cuda.is_available():
+        pytest.skip("needs an NVIDIA GPU")

@@ -3,6 +3,7 @@
 No data is needed to set the scales, so any trained weights work and no picture can overflow them.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -31,10 +32,21 @@ def quantized_encoder(network: CapsNet, *, signed_weights: bool) -> bytes:
     return graph.serialize({"images": ["batch", size, size]}, {"primary": u, "capsules": v})
 
 
-def _quantize(weights: Tensor, signed: bool) -> tuple[NDArray[Any], NDArray[np.float32], NDArray[Any]]:
+def _round_along_snake(kernels: Tensor) -> Tensor:
+    """Carry each rounding error to the next pixel. Neighbours hold like ink, so the errors mostly cancel."""
+    places = torch.arange(kernels[0].numel()).view(kernels.shape[2:])
+    places[1::2] = places[1::2].flip(1)
+    snake = places.flatten()  # its own inverse
+    totals = kernels.flatten(1)[:, snake].cumsum(dim=1).round()
+    return totals.diff(prepend=torch.zeros(len(kernels), 1))[:, snake].view_as(kernels).clamp(-127, 127)
+
+
+def _quantize(
+    weights: Tensor, signed: bool, rounding: Callable[[Tensor], Tensor] = torch.round, floor: float = 1e-14
+) -> tuple[NDArray[Any], NDArray[np.float32], NDArray[Any]]:
     """Bytes, scale and zero point, with one scale for each output channel (the first axis)."""
-    scale = weights.flatten(1).abs().amax(dim=1).clamp_min(1e-12) / 127
-    levels = (weights / scale.view(-1, 1, 1, 1)).round_()
+    scale = weights.flatten(1).abs().amax(dim=1).div(127).clamp_min(floor)
+    levels = rounding(weights / scale.view(-1, 1, 1, 1))
     if signed:
         return levels.to(torch.int8).numpy(), scale.numpy(), np.array(0, np.int8)
     return levels.add_(128).to(torch.uint8).numpy(), scale.numpy(), np.array(128, np.uint8)
@@ -48,7 +60,8 @@ def _conv1(graph: Graph, network: CapsNet, signed: bool) -> tuple[str, Tensor]:
     highest = weight.clamp_min(0).sum(dim=(1, 2, 3)) + bias
     steps = highest.clamp_min(0) / 255
     per_step = torch.where(steps > 1e-9, 1 / steps, 0)
-    levels, scale, zero = _quantize(weight * per_step.view(-1, 1, 1, 1), signed)
+    # The floor keeps the bias of a channel with no weights within 32 bits.
+    levels, scale, zero = _quantize(weight * per_step.view(-1, 1, 1, 1), signed, _round_along_snake, 1e-4)
     bias_levels = ((bias * per_step).numpy() / (scale * _PIXEL_STEP)).round().astype(np.int32)
     pixels = graph("QuantizeLinear", graph("Unsqueeze", "images", [3]), _PIXEL_STEP, _ZERO)
     # An unsigned output with zero point 0 clips at 0, which is the ReLU.
