@@ -11,6 +11,7 @@ from digitcaps.api.schemas import BatchBody, DigitBody, PoseBody
 _REFERENCE = "#/components/schemas/{model}"
 _FILE = {"type": "string", "format": "binary"}
 _PROBLEMS = {
+    "404": "No such model.",
     "408": "The upload stalled.",
     "413": "Over a limit.",
     "415": "Not a supported image.",
@@ -21,14 +22,15 @@ _PROBLEMS = {
 _body_schemas: set[type[BaseModel]] = {Problem}
 
 
-def takes(schema: type[BaseModel], *, file: dict[str, Any] = _FILE) -> dict[str, Any]:
+def takes(schema: type[BaseModel], file: dict[str, Any] | None = _FILE) -> dict[str, Any]:
     """A route's `openapi_extra`: the JSON `schema`, or a picture as a multipart `file` or as the body."""
     _body_schemas.add(schema)
-    form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
-    content = {
-        "application/json": {"schema": {"$ref": _REFERENCE.format(model=schema.__name__)}},
-        "multipart/form-data": {"schema": form},
+    content: dict[str, Any] = {
+        "application/json": {"schema": {"$ref": _REFERENCE.format(model=schema.__name__)}}
     }
+    if file:
+        form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
+        content["multipart/form-data"] = {"schema": form}
     if file is _FILE:
         content["application/octet-stream"] = {"schema": _FILE}
     return {"requestBody": {"required": True, "content": content}}
@@ -53,6 +55,6 @@ def complete_schema(app: FastAPI) -> dict[str, Any]:
             content = {"application/json": {"schema": {"type": "object", "required": ["error"]}}}  # type: ignore[dict-item]
         for method, operation in operations.items():
             for status, description in _PROBLEMS.items():
-                if method == "post" or status in operation["responses"]:
+                if (method == "post" and status != "404") or status in operation["responses"]:
                     operation["responses"][status] = {"description": description, "content": content}
     return schema

@@ -1,20 +1,23 @@
 """What routes use to get work done: the engine, and the threads that run it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from fastapi import Depends, Request
 
 from digitcaps.api.metrics import Metrics
+from digitcaps.api.problems import RefusalError
+from digitcaps.engine.encoders import Array
 from digitcaps.engine.engine import Engine
 from digitcaps.engine.workers import Workers
 from digitcaps.imaging import Digit
 from digitcaps.predictions import MODEL_NAMES, ModelName, Prediction
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8  # past this, Python's lock is the limit; use replicas
@@ -31,15 +34,20 @@ class Upload:
 class Service:
     def __init__(self, engine: Engine, metrics: Metrics) -> None:
         self.engine, self.metrics = engine, metrics
-        device, waited = engine.device.type, metrics.queue_time.observe
-        count = min(engine.callers, _MOST_WORKERS)
-        self.workers = Workers(count, 4 if device == "cpu" else 64, waited, metrics.batch_size.observe)
+        waited, batched = metrics.queue_time.observe, metrics.batch_size.observe
+        batch_limit = 4 if engine.device.type == "cpu" else 64
+        self.workers = Workers(min(engine.callers, _MOST_WORKERS), batch_limit, waited, batched)
         self.slow_lane = Workers(1 if engine.threads < 4 else 2, on_wait=waited)
         """Large pictures and bodies. They never hold up a drawing, and few are unpacked at once."""
         self._predictors = {name: partial(self._predict_together, name) for name in MODEL_NAMES}
+        self._raw_runners = {name: partial(self._run_together, name) for name in MODEL_NAMES}
 
     def _predict_together(self, model: ModelName, digits: list[Digit]) -> list[Prediction]:
         return self.engine.predict(model, np.array(digits))
+
+    def _run_together(self, model: ModelName, digits: list[Digit]) -> list[Array]:
+        images = np.array(digits)
+        return list(self.engine.capsules(images) if model == "capsnet" else self.engine.scores(model, images))
 
     def run(self, work: Callable[[], Result], *, bulk: bool = False) -> asyncio.Future[Result]:
         """Do `work` on a worker thread. Pieces of a long job are `bulk`, and give way to drawings."""
@@ -53,6 +61,32 @@ class Service:
             digit = await self.slow_lane.run(upload.read, bulk=bulk)
             upload = Upload(lambda: digit)
         return await self.workers.run_batched(upload.read, self._predictors[model], bulk=bulk)
+
+    async def outputs(self, model: ModelName, images: Array) -> list[Array]:
+        """For each picture, CapsNet's ten capsules or another model's ten scores."""
+        runner, bulk = self._raw_runners[model], len(images) > self.workers.batch_limit
+        return await self.each(
+            list(images), lambda image: self.workers.run_batched(lambda: image, runner, bulk=bulk)
+        )
+
+    async def each(self, items: Sequence[Item], work: Callable[[Item], Awaitable[Result]]) -> list[Result]:
+        """Results in order. Enough are queued to keep every thread busy and no more, so others get a turn."""
+        results: list[Any] = [None] * len(items)
+        waiting = iter(enumerate(items))
+
+        async def feed() -> None:
+            for index, item in waiting:
+                results[index] = await work(item)
+
+        at_once = min(len(items), 3 * self.workers.count * self.workers.batch_limit)
+        await asyncio.gather(*(feed() for _ in range(at_once)))
+        return results
+
+    def check_ready(self) -> None:
+        if self.workers.closed:
+            raise RefusalError(
+                503, "busy", "The server is stopping. Use another replica.", {"Retry-After": "1"}
+            )
 
     def close(self) -> None:
         self.workers.close()

@@ -1,11 +1,14 @@
 """One module for each group of routes."""
 
-from digitcaps.api.routes import capsules, dimensions, predict, status
+from digitcaps.api.routes import basics, capsules, dimensions, explain, predict, status, v2
 
 # Routes are matched in order, so the busiest come first.
 ROUTERS = [
     predict.router,
     capsules.router,
     dimensions.router,
+    explain.router,
+    basics.router,
     status.router,
+    v2.router,
 ]

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from digitcaps.api.problems import RefusalError
 from digitcaps.api.schemas import ModelFacts, ModelsReply, StatusReply
 from digitcaps.api.service import ServiceDep
 
@@ -35,10 +34,7 @@ async def alive() -> StatusReply:
 @router.get("/readyz", responses={503: {}})
 async def ready(service: ServiceDep) -> StatusReply:
     """The models are warm and the server takes work."""
-    if service.workers.closed:
-        raise RefusalError(
-            503, "busy", "The server is shutting down. Use another replica.", {"Retry-After": "1"}
-        )
+    service.check_ready()
     return StatusReply(status="ready")
 
 
