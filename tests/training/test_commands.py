@@ -1,0 +1,83 @@
+import re
+from dataclasses import replace
+from functools import partial
+
+import pytest
+import torch
+from PIL import Image
+
+from digitcaps.engine.weights import load_weights
+from digitcaps.networks import ARCHITECTURES, CapsNet
+from digitcaps.training import loop
+from digitcaps.training.recipes import RECIPES, CapsuleRecipe
+
+
+@pytest.fixture
+def train(run, tiny_data):
+    return lambda model, out, *more: run(
+        "train", model, "--data", tiny_data, "--device", "cpu", "--out", out, *more
+    )
+
+
+def interrupt_after(monkeypatch, steps):
+    take_step, left = loop.take_step, iter(range(steps))
+
+    def limited(*arguments):
+        if next(left, None) is None:
+            monkeypatch.setattr(loop, "take_step", take_step)
+            raise KeyboardInterrupt
+        return take_step(*arguments)
+
+    monkeypatch.setattr(loop, "take_step", limited)
+
+
+def test_training_learns_and_records_what_it_did(train, tiny_data, tmp_path):
+    own = ["--strokes", tiny_data / "strokes.jsonl", "--images", tiny_data / "pictures"]
+    assert train("linear", tmp_path, *own).code == 0
+    card = load_weights(tmp_path / "linear.safetensors").card
+    assert card.accuracy["mnist"] > 0.7
+    assert card.recipe["samples"] == {"strokes": 40, "images": 40, "mnist": 290}
+    assert [path.name for path in tmp_path.iterdir()] == ["linear.safetensors"]
+
+
+@pytest.mark.parametrize(("model", "steps"), [("mlp", 4), ("capsnet", 4), ("capsnet", 9)])
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(train, tmp_path, monkeypatch, model, steps):
+    monkeypatch.setitem(ARCHITECTURES, "capsnet", partial(CapsNet, channels=4, types=2))
+    monkeypatch.setitem(
+        RECIPES, "capsnet", replace(RECIPES["capsnet"], capsules=CapsuleRecipe(decoder_epochs=2))
+    )
+    train(model, tmp_path / "whole", "--epochs", 2)
+    interrupt_after(monkeypatch, steps)
+    assert train(model, tmp_path / "broken", "--epochs", 2).code != 0
+    assert "resuming after epoch 1" in train(model, tmp_path / "broken", "--epochs", 2).out
+    whole, resumed = (load_weights(tmp_path / name / f"{model}.safetensors") for name in ("whole", "broken"))
+    torch.testing.assert_close(whole.network.state_dict(), resumed.network.state_dict(), atol=0, rtol=0)
+
+
+def test_another_run_does_not_continue_from_the_checkpoint(train, tmp_path, monkeypatch):
+    interrupt_after(monkeypatch, 4)
+    train("linear", tmp_path)
+    assert "other data or options" in train("linear", tmp_path, "--seed", 1).err
+
+
+def test_weights_are_overwritten_only_when_asked(train, tmp_path):
+    (tmp_path / "linear.safetensors").write_text("precious")
+    assert "--overwrite" in train("linear", tmp_path).err
+    assert (tmp_path / "linear.safetensors").read_text() == "precious"
+    assert train("linear", tmp_path, "--overwrite", "--epochs", 1).code == 0
+
+
+def test_evaluate_counts_mistakes_and_draws_them(run, tiny_data, tmp_path):
+    lines = (tiny_data / "strokes.jsonl").read_text().splitlines()[:10]
+    lines[0] = lines[0].replace('"label": 0', '"label": 5')
+    (tmp_path / "own.jsonl").write_text("\n".join(lines))
+    out = run("evaluate", "capsnet", "--strokes", tmp_path / "own.jsonl", "--out", tmp_path).out
+    assert "capsnet on strokes: 90.00% (9 of 10)" in out
+    assert re.search(r"label 5 +1( +\.){4} +1", out)
+    with Image.open(tmp_path / "capsnet-strokes-mistakes.png") as sheet:
+        assert 0 < sheet.getbbox()[2] <= 56
+
+
+def test_evaluate_defaults_to_every_model_on_mnist(run, tiny_data, tmp_path):
+    out = run("evaluate", "--data", tiny_data, "--out", tmp_path).out
+    assert re.findall(r"(\w+) on mnist: ", out) == ["linear", "mlp", "cnn", "capsnet"]

@@ -1,0 +1,96 @@
+import codecs
+
+import pytest
+import torch
+from tests.samples import digit_images
+
+from digitcaps.errors import SetupError
+from digitcaps.training.augment import augment
+from digitcaps.training.corpus import NOT_A_DIGIT, build_corpus, hold_out
+from digitcaps.training.datasets import list_pictures, read_strokes
+from digitcaps.training.pairs import overlay
+from digitcaps.training.recipes import RECIPES, Augmentation
+
+LINE = '{"label": 7, "strokes": [[[0, 0], [5, 0], [2, 9]]]}'
+
+
+def test_a_corpus_mixes_every_source_and_keeps_whole_writers_out(tiny_data):
+    corpus = build_corpus(
+        tiny_data,
+        tiny_data / "strokes.jsonl",
+        tiny_data / "pictures",
+        generated=True,
+        seed=0,
+        warn=pytest.fail,
+    )
+    assert {name: len(labels) for name, (_, labels) in corpus.validation.items()} == {
+        "strokes": 10,
+        "images": 10,
+        "mnist": 10,
+    }
+    images, labels = corpus.epoch()
+    assert images.shape == (290 + 40 * 2 + 40 * 3 + 23 + 23, 28, 28)
+    assert (labels == NOT_A_DIGIT).sum() == 23
+
+
+def test_no_writer_is_on_both_sides():
+    writers = [index % 30 for index in range(300)]
+    held = hold_out(writers).tolist()
+    assert {writer for writer, out in zip(writers, held, strict=True) if out} == {3, 13, 23}
+    assert sum(held) == 30
+    assert not hold_out(["only"] * 5).any()
+
+
+def test_strokes_files_as_windows_saves_them(tmp_path):
+    clean, saved = tmp_path / "clean.jsonl", tmp_path / "saved.jsonl"
+    clean.write_text(f"{LINE}\n{LINE}")
+    saved.write_bytes(codecs.BOM_UTF8 + f"{LINE}\r\n\r\n {LINE} \r\n\r\n".encode())
+    assert list(read_strokes(saved).values()) == list(read_strokes(clean).values())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"{LINE}\n{LINE.replace('7', '12')}".encode(), "line 2: label"),
+        (LINE[:-5].encode(), "line 1: Invalid JSON"),
+        (LINE.encode("utf-16"), "UTF-8"),
+        (b"\n", "holds no digits"),
+    ],
+)
+def test_a_bad_strokes_file_is_explained(tmp_path, content, message):
+    (tmp_path / "bad.jsonl").write_bytes(content)
+    with pytest.raises(SetupError, match=message):
+        read_strokes(tmp_path / "bad.jsonl")
+
+
+def test_labels_come_from_folder_names_even_when_some_are_missing(tmp_path):
+    for name in ("7/a.PNG", "7/._a.PNG", "7/Thumbs.db", "9/deep/b.jpg"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    assert [(found.path.name, found.label) for found in list_pictures(tmp_path)] == [
+        ("a.PNG", 7),
+        ("b.jpg", 9),
+    ]
+
+
+def test_augmentation_changes_pictures_within_range():
+    torch.manual_seed(0)
+    images = torch.tensor(digit_images(20)).unsqueeze(1)
+    changed = augment(images, Augmentation())
+    assert 0 <= changed.min() <= changed.max() <= 1
+    assert (changed - images).abs().mean() > 0.03
+    torch.testing.assert_close(augment(images, Augmentation(0, 0, 0, 0, 0, 0)), images, atol=1e-4, rtol=0)
+
+
+def test_the_cnn_and_capsnet_get_the_same_data():
+    cnn, capsnet = RECIPES["cnn"], RECIPES["capsnet"]
+    assert (cnn.augmentation, cnn.generated, cnn.epochs) == (capsnet.augmentation, True, capsnet.epochs)
+
+
+def test_pairs_have_different_classes_and_shifts_of_up_to_four():
+    images = torch.zeros(400, 1, 28, 28)
+    images[:, 0, 14, 14] = 1
+    labels, layers = overlay(images, torch.arange(400) % 10, torch.Generator().manual_seed(0))
+    assert layers.shape == (400, 2, 36, 36)
+    assert (labels[:, 0] != labels[:, 1]).all()
+    assert set((layers.nonzero()[:, 2:] - 18).flatten().tolist()) == set(range(-4, 5))
