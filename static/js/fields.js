@@ -101,7 +101,8 @@ export function drawing(fallback) {
       check(text.startsWith("p") && pixels.length === 28);
       return { strokes: [], pixels };
     },
-    format: (value) => (value.pixels ? `p${encodeBytes(value.pixels.flat())}` : `s${ink.format(value.strokes)}`),
+    format: (value) =>
+      value.pixels ? `p${encodeBytes(value.pixels.flat())}` : `s${ink.format(value.strokes)}`,
   };
 }
 
@@ -111,7 +112,9 @@ export function drawing(fallback) {
  */
 function rowsOf(values, width) {
   check(values.length > 0 && values.length % width === 0);
-  return Array.from({ length: values.length / width }, (_, row) => values.slice(row * width, (row + 1) * width));
+  return Array.from({ length: values.length / width }, (_, row) =>
+    values.slice(row * width, (row + 1) * width),
+  );
 }
 
 /** @param {number[]} bytes */

@@ -32,6 +32,8 @@ function render() {
 /** @param {string} text */
 function createNotice(text) {
   const close = html("button", { class: "button quiet square", "aria-label": t("close") }, icon("close"));
-  close.addEventListener("click", () => textOfTopic.forEach((other, topic) => other === text && dismiss(topic)));
+  close.addEventListener("click", () =>
+    textOfTopic.forEach((other, topic) => other === text && dismiss(topic)),
+  );
   return html("div", { class: "notice", "data-testid": "notice" }, html("p", {}, text), close);
 }

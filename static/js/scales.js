@@ -21,7 +21,9 @@ function tableOf(scale) {
   const stops = token(`--scale-${scale}`);
   let table = tables.get(stops);
   if (!table) {
-    const colours = stops.split(",").map((hex) => hex.match(/\w\w/g)?.map((pair) => parseInt(pair, 16)) ?? []);
+    const colours = stops
+      .split(",")
+      .map((hex) => hex.match(/\w\w/g)?.map((pair) => parseInt(pair, 16)) ?? []);
     table = new Uint8ClampedArray(4 * STEPS).map((_, index) => {
       const channel = index % 4;
       const position = ((index >> 2) / (STEPS - 1)) * (colours.length - 1);
@@ -56,7 +58,8 @@ export function colourise(values, scale, max) {
  * @param {number} value
  * @param {ScaleName} scale
  */
-export const colourOf = (value, scale, max = 1) => `rgb(${colourise([value], scale, max).slice(0, 3).join(" ")})`;
+export const colourOf = (value, scale, max = 1) =>
+  `rgb(${colourise([value], scale, max).slice(0, 3).join(" ")})`;
 
 /**
  * A scale's ramp between two labels.

@@ -30,7 +30,10 @@ export const MODELS = ["linear", "mlp", "cnn", "capsnet"];
 export const PEN_WIDTHS = { thinnest: 8, usual: 20, widest: 40 };
 
 export const drawing = linked("ink", fields.drawing({ strokes: strokesOf(PLAIN_EXAMPLES[3]) }));
-export const penWidth = linked("pen", fields.number(PEN_WIDTHS.thinnest, PEN_WIDTHS.widest, PEN_WIDTHS.usual));
+export const penWidth = linked(
+  "pen",
+  fields.number(PEN_WIDTHS.thinnest, PEN_WIDTHS.widest, PEN_WIDTHS.usual),
+);
 /** True in the middle of a stroke. Heavy requests wait for it to end. */
 export const penDown = new Signal(false);
 

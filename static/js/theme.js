@@ -30,7 +30,9 @@ function applyPreference() {
 export function toggleTheme() {
   apply(theme.peek() === "light");
   const asSystem = (theme.peek() === "dark") === systemIsDark.matches;
-  withStorage((storage) => (asSystem ? storage.removeItem(STORAGE_KEY) : storage.setItem(STORAGE_KEY, theme.peek())));
+  withStorage((storage) =>
+    asSystem ? storage.removeItem(STORAGE_KEY) : storage.setItem(STORAGE_KEY, theme.peek()),
+  );
 }
 
 /**
@@ -38,7 +40,9 @@ export function toggleTheme() {
  * @param {string} name Such as `--text`.
  */
 export function token(name) {
-  return (tokens[theme.value][name] ??= getComputedStyle(document.documentElement).getPropertyValue(name).trim());
+  return (tokens[theme.value][name] ??= getComputedStyle(document.documentElement)
+    .getPropertyValue(name)
+    .trim());
 }
 
 /** @type {Record<"light" | "dark", Record<string, string>>} */

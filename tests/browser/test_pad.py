@@ -88,3 +88,29 @@ def test_every_plain_example_is_read_as_its_digit(app):
     for digit in "0123456789":
         app[f"example-{digit}"].click()
         expect(app["announcer"]).to_have_text(f"CapsNet reads {digit}.")
+
+
+def test_the_eraser_takes_what_it_reaches_from_random_drawings_and_nothing_else(app):
+    mistakes = app.page.evaluate(
+        """async () => {
+            const {erase} = await import(new URL("strokes.js", document.querySelector("script").src));
+            const context = document.createElement("canvas").getContext("2d");
+            const near = (point, strokes, reach) => {
+                Object.assign(context, {lineWidth: 2 * reach, lineCap: "round", lineJoin: "round"});
+                const path = new Path2D(strokes.map((stroke) => `M${stroke}h0.01`).join(""));
+                return context.isPointInStroke(path, ...point);
+            };
+            let seed = 1;
+            const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+            const points = (length) => Array.from({length}, () => [below(256), below(256)]);
+            return Array.from({length: 30}).flatMap(() => {
+                const [strokes, move] = [[points(1), points(2 + below(5))], points(2)];
+                const remains = erase(strokes, ...move, 20);
+                return [...points(200), ...strokes.flat()].filter((point) =>
+                    near(point, remains, 2)
+                        ? near(point, [move], 16) || !near(point, strokes, 4)
+                        : near(point, strokes, 0.5) && !near(point, [move], 24));
+            });
+        }"""
+    )
+    assert mistakes == []

@@ -3,15 +3,11 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from digitcaps.analysis.pose import Pose, sweep
 from digitcaps.engine.encoders import Array
 from digitcaps.engine.engine import Engine
 from digitcaps.networks.capsnet import CLASSES, DIGIT_DIMS
-
-Pictures = NDArray[np.floating]
-"""[N, rows, columns], light ink on dark, from 0 to 1."""
 
 Change = Literal[
     "thinner", "thicker", "leans_left", "leans_right", "narrower", "wider", "shorter", "taller",
@@ -67,17 +63,18 @@ def morph(engine: Engine, start: Pose, end: Pose, steps: int) -> Array:
     return pictures.reshape(-1, decoder.size, decoder.size)
 
 
-def describe(low: Pictures, high: Pictures) -> list[Effect | None]:
-    """Name the largest difference within each pair of pictures, or give None where there is no clear one."""
+def describe(low: Array, high: Array) -> list[Effect | None]:
+    """Name the largest difference within each pair of pictures, or give None where there is no clear one.
+
+    Both are [N, rows, columns], light ink on dark, from 0 to 1.
+    """
     changes = _measure(high) - _measure(low)
     differences = np.abs(high - low).sum(axis=2)  # [N, rows]
     inks = np.stack([low.sum(axis=2), high.sum(axis=2)], axis=1)  # [N, 2, rows]
     return [_name(*pair) for pair in zip(changes, differences, inks, strict=True)]
 
 
-def _name(
-    change: NDArray[np.floating], difference: NDArray[np.floating], ink: NDArray[np.floating]
-) -> Effect | None:
+def _name(change: Array, difference: Array, ink: Array) -> Effect | None:
     totals = ink.sum(axis=1)
     if totals.min() < _LEAST_INK or difference.sum() < _VISIBLE_SHARE * totals.mean():
         return None
@@ -92,23 +89,24 @@ def _name(
     return Effect(band, band) if shares.max() >= _LOCAL_SHARE else None
 
 
-def _measure(pictures: Pictures) -> NDArray[np.floating]:
+def _measure(pictures: Array) -> Array:
     """[N, 8]. Each measure is in pixels of typical ink movement, so that changes in them can be compared."""
 
-    def mean(values: NDArray[np.floating], weights: NDArray[np.floating] = pictures) -> NDArray[np.floating]:
-        total: NDArray[np.floating] = (weights * values).sum(axis=(1, 2), keepdims=True)
-        return total / (weights.sum(axis=(1, 2), keepdims=True) + _TINY)
+    def mean(values: Array, weights: Array = pictures) -> Array:
+        total: Array = (weights * values).sum(axis=(1, 2), keepdims=True)
+        total /= weights.sum(axis=(1, 2), keepdims=True) + _TINY
+        return total
 
-    def spread(
-        values: NDArray[np.floating], weights: NDArray[np.floating] = pictures
-    ) -> NDArray[np.floating]:
-        return np.sqrt(mean((values - mean(values, weights)) ** 2, weights))
+    def spread(values: Array, weights: Array = pictures) -> Array:
+        deviation: Array = np.sqrt(mean((values - mean(values, weights)) ** 2, weights))
+        return deviation
 
-    y, x = np.indices(pictures.shape[1:], dtype=np.float32)
+    y = np.arange(pictures.shape[1], dtype=np.float32)[:, None]
+    x = np.arange(pictures.shape[2], dtype=np.float32)
     centre_x, centre_y = mean(x), mean(y)
     down = (y - centre_y) / (spread(y) + _TINY)
     # Every inked row counts the same, however much ink it has.
-    height = spread(y[:, :1], pictures.max(axis=2, keepdims=True))
+    height = spread(y, pictures.max(axis=2, keepdims=True))
     lean = -mean((x - centre_x) * down)
     across = x - centre_x + lean * down  # with the lean taken out, which would otherwise pass for width
     # A stroke's area is its length times its thickness, and its outline is twice its length.
@@ -121,4 +119,5 @@ def _measure(pictures: Pictures) -> NDArray[np.floating]:
     taper = mean(np.abs(across) * down)
     bow = -mean(across * down**2) / (spread(down**2) + _TINY)
     measures = [thickness, lean, spread(across), height, centre_x, centre_y, taper, bow]
-    return np.concatenate(measures, axis=1)[..., 0] * _WEIGHTS
+    weighted: Array = np.concatenate(measures, axis=1)[..., 0] * _WEIGHTS
+    return weighted

@@ -45,7 +45,12 @@ function startPad() {
     const picture = pixels && (upload?.preview ?? standIn.canvas);
     return { strokes, picture, penWidth: penWidth.value, erasing: erasing.value };
   };
-  new Pad(canvas, scene, (strokes, first) => (first ? commit({ strokes }) : (drawing.value = { strokes })), penDown);
+  new Pad(
+    canvas,
+    scene,
+    (strokes, first) => (first ? commit({ strokes }) : (drawing.value = { strokes })),
+    penDown,
+  );
   part(root, "brush").append(saveButton(canvas, "drawing", t("pad.drawing")));
   const hint = part(root, "pad-hint");
   effect(() => (hint.hidden = drawing.value.strokes.length > 0 || Boolean(drawing.value.pixels)));

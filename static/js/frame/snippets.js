@@ -30,7 +30,10 @@ function curl({ url, json, fileName }) {
 function python({ url, json, fileName }) {
   const lines = ["import httpx", "", `url = ${pythonLiteral(url)}`];
   if (fileName) {
-    lines.push(`with open(${pythonLiteral(fileName)}, "rb") as file:`, "    reply = httpx.post(url, content=file.read())");
+    lines.push(
+      `with open(${pythonLiteral(fileName)}, "rb") as file:`,
+      "    reply = httpx.post(url, content=file.read())",
+    );
   } else if (json) {
     lines.push(`body = ${pythonLiteral(json)}`, "reply = httpx.post(url, json=body)");
   } else {

@@ -34,7 +34,9 @@ export function startUploads(root, accept) {
     const own = (channel = new Channel((reply) => {
       dismiss("upload");
       const show = (/** @type {ImageBitmap | null} */ preview) =>
-        reply && channel === own && accept({ strokes: [], pixels: reply.input, upload: { name: file.name, preview } });
+        reply &&
+        channel === own &&
+        accept({ strokes: [], pixels: reply.input, upload: { name: file.name, preview } });
       whileBusy(previewing.then(show));
     }));
     // A dropped folder is a file that cannot be read.

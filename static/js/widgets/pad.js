@@ -26,7 +26,8 @@ const ERASER_END_OF_STYLUS = 5;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {number[]} position */
-const onPad = (position) => /** @type {Point} */ (position.map((v) => clamp(Math.round(v), 0, PAD_UNITS - 1)));
+const onPad = (position) =>
+  /** @type {Point} */ (position.map((v) => clamp(Math.round(v), 0, PAD_UNITS - 1)));
 
 export class Pad {
   #canvas;
@@ -111,7 +112,12 @@ export class Pad {
    * @param {boolean} flipped
    */
   #begin(source, flipped) {
-    this.#gesture = { source, erasing: flipped || Boolean(this.#scene().erasing), last: null, changed: false };
+    this.#gesture = {
+      source,
+      erasing: flipped || Boolean(this.#scene().erasing),
+      last: null,
+      changed: false,
+    };
     this.#down.value = true;
   }
 

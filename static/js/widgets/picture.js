@@ -51,7 +51,9 @@ export class Picture {
 
   #paint() {
     const { canvas } = this;
-    const [width, height] = this.#rows ? [this.#rows[0].length, this.#rows.length] : [canvas.width, canvas.height];
+    const [width, height] = this.#rows
+      ? [this.#rows[0].length, this.#rows.length]
+      : [canvas.width, canvas.height];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const values = new Float32Array(width * height);
     this.#rows?.forEach((row, y) => values.set(row, y * width));

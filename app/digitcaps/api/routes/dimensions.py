@@ -57,11 +57,6 @@ class MorphReply(BaseModel):
     images: list[Picture] = Field(description="`steps` + 1 pictures, from `start` to `end`.")
 
 
-_TAKES_MORPH = takes(MorphBody)
-_content = _TAKES_MORPH["requestBody"]["content"]
-_TAKES_MORPH["requestBody"]["content"] = {"application/json": _content["application/json"]}
-
-
 @router.post("/api/dimensions", response_model=DimensionsReply, openapi_extra=TAKES_POSE)
 async def dimensions(pose: PoseDep, service: ServiceDep) -> Response:
     """Name the largest change that each dimension makes to the decoder's picture, from −0.25 to 0.25."""
@@ -70,7 +65,7 @@ async def dimensions(pose: PoseDep, service: ServiceDep) -> Response:
     return JsonReply({"digit": pose.digit, "vector": pose.vector, "effects": named})
 
 
-@router.post("/api/morph", response_model=MorphReply, openapi_extra=_TAKES_MORPH)
+@router.post("/api/morph", response_model=MorphReply, openapi_extra=takes(MorphBody, file=None))
 async def morph_between(request: Request, service: ServiceDep) -> Response:
     """Redraw along the straight line between two capsules, which may belong to different digits."""
     body = await bodies.parse(request, service, lambda raw: bodies.check(MorphBody, bodies.load_json(raw)))

@@ -17,7 +17,9 @@ function verdictOf(predictions) {
   const others = MODELS.filter((name) => predictions[name].digit !== digit).map((name) =>
     t("draw.answer.other", { model: t(`model.${name}`), digit: predictions[name].digit }),
   );
-  return others.length === 0 ? t("draw.answer.agree") : t("draw.answer.disagree", { others: list.format(others) });
+  return others.length === 0
+    ? t("draw.answer.agree")
+    : t("draw.answer.disagree", { others: list.format(others) });
 }
 
 /**
@@ -52,7 +54,11 @@ export function showAnswers(view) {
     const reading = createReading(`answer-${name}`);
     const title = html("h3", { class: "swatch" }, t(`model.${name}`));
     const heading = html("div", { class: "draw-reading" }, title, ...reading.elements);
-    const card = html("div", { class: "draw-model", "data-model": name, "data-testid": `model-${name}` }, heading);
+    const card = html(
+      "div",
+      { class: "draw-model", "data-model": name, "data-testid": `model-${name}` },
+      heading,
+    );
     const bars = new Bars(card, name);
     const facts = card.appendChild(html("p", { class: "note draw-facts" }));
     part(view.root, "models").append(card);

@@ -21,7 +21,10 @@ export function showCapsules(view, bend) {
   view.effect(() => picture.show(result.value?.capsules.vectors, STRONG_VALUE));
 
   const scale = legend("diverging", formatSigned(-STRONG_VALUE, 1), formatSigned(STRONG_VALUE, 1));
-  part(view.root, "grid-key").prepend(saveButton(picture.canvas, "capsules", t("draw.capsules.title")), scale);
+  part(view.root, "grid-key").prepend(
+    saveButton(picture.canvas, "capsules", t("draw.capsules.title")),
+    scale,
+  );
 }
 
 /**

@@ -29,7 +29,9 @@ const PIN = {
 export function showMorph(view, bend) {
   const pinned = view.state("pin", PIN);
   const percent = view.state("morph", number(0, 100, 50));
-  const example = view.follow(() => (pinned.value ? undefined : { path: "api/capsules", json: { strokes: EXAMPLE } }));
+  const example = view.follow(() =>
+    pinned.value ? undefined : { path: "api/capsules", json: { strokes: EXAMPLE } },
+  );
   /** @returns {Capsule | null} An example stands in until something is pinned. */
   function origin() {
     const { digit, vectors } = example.value ?? {};

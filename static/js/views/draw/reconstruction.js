@@ -29,7 +29,10 @@ export function showReconstruction(view, bend) {
   });
   const current = () => result.value && (altered.value ?? result.value.reconstruction);
 
-  const picture = new Picture(part(view.root, "reconstruction"), { label: t("draw.bend.picture"), save: "reconstruction" });
+  const picture = new Picture(part(view.root, "reconstruction"), {
+    label: t("draw.bend.picture"),
+    save: "reconstruction",
+  });
   picture.canvas.dataset.testid = "reconstruction";
   const vector = new Picture(part(view.root, "vector"), { scale: "diverging", size: [DIMENSIONS, 1] });
   const [title, sum] = [part(view.root, "decoded"), part(view.root, "sum")];
@@ -52,7 +55,13 @@ function explain(bend) {
     return t(Math.hypot(...capsule.vector) < SHORT_CAPSULE ? "draw.bend.short" : "draw.bend.unbent");
   }
   const [value, offset] = [capsule.vector[dimension], bend.offsets.value[dimension]];
-  const terms = [formatNumber(value), offset < 0 ? "−" : "+", formatNumber(Math.abs(offset)), "=", formatNumber(value + offset)];
+  const terms = [
+    formatNumber(value),
+    offset < 0 ? "−" : "+",
+    formatNumber(Math.abs(offset)),
+    "=",
+    formatNumber(value + offset),
+  ];
   return t("draw.bend.sum", { dimension, sum: terms.join("\u00a0") });
 }
 
@@ -75,7 +84,9 @@ function showRereading(view, current) {
   const reread = view.follow(() => {
     const pixels = rested.value?.pixels;
     // The server would refuse a blank picture, or take a nearly blank one to be on the 0–1 scale.
-    return pixels?.some((row) => row.some((value) => value > 1)) ? pixelsRequest(pixels, "api/compare") : null;
+    return pixels?.some((row) => row.some((value) => value > 1))
+      ? pixelsRequest(pixels, "api/compare")
+      : null;
   });
   for (const name of MODELS) {
     const reading = createReading(`reread-${name}`);

@@ -26,9 +26,16 @@ export function showSliders(view, bend) {
  * @param {number} dimension
  */
 function createSlider(view, bend, dimension) {
-  const strip = new Filmstrip(SWEEP_FRAMES, { min: -EXTENT, max: EXTENT, step: 0.01, "data-testid": `dim-${dimension}` });
+  const strip = new Filmstrip(SWEEP_FRAMES, {
+    min: -EXTENT,
+    max: EXTENT,
+    step: 0.01,
+    "data-testid": `dim-${dimension}`,
+  });
   const { input } = strip;
-  const ends = ["low", "high"].map((end) => html("span", { class: `draw-${end}`, "data-testid": `${end}-${dimension}` }));
+  const ends = ["low", "high"].map((end) =>
+    html("span", { class: `draw-${end}`, "data-testid": `${end}-${dimension}` }),
+  );
   const index = html("span", { class: "draw-index" }, String(dimension));
   const row = html("div", { class: "draw-slider" }, index, ends[0], strip.element, ends[1]);
 

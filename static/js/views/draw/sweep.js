@@ -20,16 +20,26 @@ export function showSweep(view, bend) {
    * @param {string} name
    * @param {string[]} texts
    */
-  const label = (name, texts) => part(dialog, name).replaceChildren(...texts.map((text) => html("span", {}, text)));
+  const label = (name, texts) =>
+    part(dialog, name).replaceChildren(...texts.map((text) => html("span", {}, text)));
 
   view.effect(() => (opener.disabled = !bend.sweep.value));
   opener.addEventListener("click", () => {
     const { images = [], offsets = [] } = bend.sweep.peek() ?? {};
     const ends = range(DIMENSIONS).map((dimension) => endsOf(bend.measured.peek()?.effects[dimension]));
     picture.show(sheet(images.flat(), SWEEP_FRAMES, 0));
-    label("sweep-offsets", offsets.map((offset, index) => (index % 5 === 0 ? formatSigned(offset) : "")));
-    label("sweep-low", ends.map(([low]) => low));
-    label("sweep-high", ends.map(([, high]) => high));
+    label(
+      "sweep-offsets",
+      offsets.map((offset, index) => (index % 5 === 0 ? formatSigned(offset) : "")),
+    );
+    label(
+      "sweep-low",
+      ends.map(([low]) => low),
+    );
+    label(
+      "sweep-high",
+      ends.map(([, high]) => high),
+    );
     dialog.showModal();
   });
   part(dialog, "save-sweep").addEventListener("click", () => savePng(picture.canvas, "sweep"));
