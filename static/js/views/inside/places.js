@@ -1,0 +1,86 @@
+// The primary capsules' 6×6 grid, each place drawn over the middle of the pixels that it sees.
+
+import { fill, range, svg } from "../../dom.js";
+import { formatNumber, t } from "../../i18n.js";
+import { Picker } from "./board.js";
+import { argmax, placeOf } from "./numbers.js";
+import { imageOf } from "./paint.js";
+
+/** @typedef {import("./replies.js").Explanation} Explanation */
+
+export const GRID = 6;
+export const FIELD = 17;
+export const STRIDE = 2;
+const SIZE = 28;
+
+/** The middle of what a row or column of the grid sees, as a share of the picture. @param {number} index */
+export const middleOf = (index) => (STRIDE * index + FIELD / 2) / SIZE;
+
+/** Where the followed part is in the reply's lists. @param {Explanation} reply */
+export const followed = ({ parts, part }) => parts.findIndex(({ index }) => index === part);
+
+/**
+ * Where the longest parts are in the reply's lists, with the followed one among them.
+ * @param {Explanation} reply
+ * @param {number} count
+ */
+export const longest = (reply, count) => [...range(count - 1), Math.max(count - 1, followed(reply))];
+
+/** One type's 6×6 lengths. @param {Explanation} reply @param {number} type */
+export const lengthsOf = ({ primary }, type) => primary.map((row) => row.map((place) => place[type]));
+
+/** @param {import("./replies.js").Part} part */
+export const nameOf = ({ type, row, column }) => t("inside.part", { type, row, column });
+
+/** The drawing, as an address for an SVG image. @param {Explanation} reply */
+export const drawingUrl = ({ input }) => imageOf(input, "ink", 255).toDataURL();
+
+export class Places {
+  #image = svg("image", { width: SIZE, height: SIZE, class: "inside-ink" });
+  #field = svg("rect", { width: FIELD, height: FIELD, class: "inside-field" });
+  #discs = range(GRID * GRID).map((index) => {
+    const [cy, cx] = placeOf(index, GRID).map((line) => SIZE * middleOf(line));
+    return svg("circle", { cx, cy, class: "inside-disc" });
+  });
+  #picker;
+
+  /**
+   * Choosing a place follows its longest capsule.
+   * @param {import("./state.js").State} state
+   * @param {string} label
+   */
+  constructor(state, label) {
+    const [corner, side] = [SIZE * middleOf(-0.5), GRID * STRIDE];
+    const lines = range(GRID + 1).map((index) => {
+      const at = corner + STRIDE * index;
+      return `M${corner} ${at}h${side}M${at} ${corner}v${side}`;
+    });
+    const cover = svg("rect", { x: corner, y: corner, width: side, height: side, "data-testid": "pick-place" });
+    this.#picker = new Picker(cover, label, (place) => {
+      const lengths = state.reply()?.primary.flat()[place];
+      if (lengths) state.chosen.part.value = place * lengths.length + argmax(lengths);
+    });
+    const ground = svg("rect", { width: SIZE, height: SIZE, rx: 0.4, class: "inside-ground" });
+    const grid = svg("path", { d: lines.join(""), class: "inside-lattice" });
+    const frame = { viewBox: `0 0 ${SIZE} ${SIZE}`, role: "group", "aria-label": label };
+    this.element = svg("svg", frame, ground, this.#image, grid, this.#field, ...this.#discs, cover);
+  }
+
+  /**
+   * @param {Explanation} reply
+   * @param {import("./replies.js").Rows} values One for each place. A disc's area shows its size, and a hollow one is negative.
+   * @param {number} max
+   */
+  show(reply, values, max) {
+    const { row, column } = reply.parts[followed(reply)];
+    fill(this.#image, { href: drawingUrl(reply) });
+    fill(this.#field, { x: STRIDE * column, y: STRIDE * row });
+    values.flat().forEach((value, index) => {
+      const share = Math.min(1, Math.abs(value) / (max || 1));
+      fill(this.#discs[index], { r: 0.95 * Math.sqrt(share) }).classList.toggle("against", value < 0);
+      this.#discs[index].classList.toggle("chosen", index === row * GRID + column);
+    });
+    const reading = `${t("inside.place", { row, column })}: ${formatNumber(values[row][column])}`;
+    this.#picker.show([GRID, GRID], row * GRID + column, reading);
+  }
+}
