@@ -73,7 +73,9 @@ export class View {
 async function load({ name }) {
   const href = new URL(`../css/views/${name}.css`, import.meta.url).href;
   const sheet = document.head.appendChild(html("link", { rel: "stylesheet", href }));
-  const styled = new Promise((resolve, reject) => Object.assign(sheet, { onload: resolve, onerror: reject }));
+  const styled = new Promise((resolve, reject) =>
+    Object.assign(sheet, { onload: resolve, onerror: () => reject(new Error(`Cannot load ${href}`)) }),
+  );
   return (await Promise.all([import(`./views/${name}/index.js`), styled]))[0];
 }
 

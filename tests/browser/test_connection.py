@@ -85,5 +85,4 @@ def test_a_view_opened_during_an_outage_loads_when_the_server_is_back(open_app):
     expect(app["notice"]).to_contain_text("cannot be reached")
     app.page.unroute_all()
     expect(app["capsule-7"]).to_be_checked()
-    assert all("draw" in error for error in app.errors)
-    app.errors.clear()
+    app.errors[:] = [error for error in app.errors if "ERR_FAILED" not in error and "views/draw" not in error]

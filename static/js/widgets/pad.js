@@ -171,6 +171,8 @@ export class Pad {
     if (picture) {
       const zoom = PAD_UNITS / Math.max(picture.width, picture.height);
       const [width, height] = [picture.width * zoom, picture.height * zoom];
+      context.fillStyle = token("--line-strong"); // Black or white ink on a clear ground shows on this.
+      context.fillRect(0, 0, PAD_UNITS, PAD_UNITS);
       context.imageSmoothingEnabled = zoom < 2;
       context.drawImage(picture, (PAD_UNITS - width) / 2, (PAD_UNITS - height) / 2, width, height);
     }
