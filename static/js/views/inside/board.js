@@ -11,6 +11,7 @@ import { saveButton } from "../../widgets/save.js";
  * @property {string} label
  * @property {import("../../scales.js").ScaleName} [scale]
  * @property {Pick} [pick]
+ * @property {boolean} [small] Too small for a save button of its own.
  * @property {HTMLCanvasElement} [canvas] One that the caller paints, instead of calling `show`.
  */
 
@@ -72,14 +73,16 @@ export class Board {
   #picker;
 
   /** @param {HTMLElement} host @param {Options} options */
-  constructor(host, { name, label, scale, pick, canvas }) {
-    const holder = html("div", { class: "saveable" });
+  constructor(host, { name, label, scale, pick, canvas, small }) {
+    const holder = html("div", { class: "inside-holder" });
     this.#picture = new Picture(holder, { scale });
     this.#canvas = fill(canvas ?? this.#picture.canvas, { "aria-hidden": null, role: "img", "aria-label": label });
     this.#canvas.dataset.testid = `inside-${name}`;
-    holder.replaceChildren(this.#canvas, this.#cover, saveButton(this.#canvas, name, label));
+    holder.replaceChildren(this.#canvas, this.#cover);
     this.#picker = pick && new Picker(fill(this.#cover, { "data-testid": `pick-${name}` }), label, pick);
     this.element = host.appendChild(html("figure", { class: "inside-board" }, holder, this.#caption));
+    // Beside the caption, where it covers no cell that could be chosen.
+    if (!small) fill(this.element, { class: "inside-board saveable" }, saveButton(this.#canvas, name, label));
     this.caption(label);
   }
 

@@ -49,7 +49,7 @@ export function showConvolution(view, state) {
     map.caption(t("inside.convolution.chosen", { channel }));
 
     const columns = Math.ceil(Math.sqrt(patch.length));
-    const largest = argmax(sheet(products, columns).flat().map((product) => Math.abs(product) || 0));
+    const largest = argmax(sheet(products, columns).flat().map((product) => product || 0));
     const [x, weight, product] = [patch, kernel, products].map((tiles, index) => {
       const rows = sheet(tiles, columns);
       factors[index].show(rows, peakOf(tiles));

@@ -17,19 +17,19 @@ const HEADING = 24;
 /** How wide a coupling of 1 is drawn. */
 const FULL_WIDTH = 20;
 
-/** The drawing goes beside the parts or, on a narrow screen, above them. @param {number} width */
+/** The drawing goes beside the parts or, on a narrow screen, under them. @param {number} width */
 function layoutFor(width) {
   const wide = width >= 560;
-  const map = wide ? Math.min(340, 0.37 * width) : Math.min(220, width);
-  const top = wide ? HEADING : map + 2 * HEADING + 8;
-  const tall = (PARTS + 1) * ROW;
+  const map = wide ? Math.min(340, 0.37 * width) : Math.min(280, width);
+  const [top, tall] = [HEADING, (PARTS + 1) * ROW];
   const bars = clamp(0.12 * width, 44, 130);
-  const parts = wide ? map + 0.04 * width : 0;
+  const parts = wide ? map + 0.04 * width : 3;
   const digits = width - bars - 56;
-  const [mapLeft, mapTop] = wide ? [0, top + (tall - map) / 2] : [(width - map) / 2, HEADING];
+  const [mapLeft, mapTop] = wide ? [0, top + (tall - map) / 2] : [(width - map) / 2, top + tall + 1.5 * HEADING];
+  const height = Math.max(top + tall, mapTop + map);
   const digitY = (/** @type {number} */ digit) => top + ((digit + 0.5) * tall) / 10;
   const rowY = (/** @type {number} */ row) => top + (row + 0.5) * ROW;
-  return { wide, width, height: top + tall, map, mapLeft, mapTop, top, tall, parts, digits, bars, digitY, rowY };
+  return { wide, width, height, map, mapLeft, mapTop, top, tall, parts, digits, bars, digitY, rowY };
 }
 
 /** @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2 */

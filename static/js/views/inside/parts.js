@@ -60,10 +60,10 @@ export function showPrimary(view, state) {
 /** @param {View} view @param {State} state */
 export function showVotes(view, state) {
   part(view.root, "controls").append(digitSwitch(state));
-  const equation = part(view.root, "equation");
   /** @param {string} name @returns {import("./board.js").Options} */
-  const signed = (name) => ({ name, label: t(`inside.votes.${name}`), scale: "diverging" });
-  const factors = createEquation(equation, ["×", "="], ["matrix", "vector", "vote"].map(signed));
+  const signed = (name, small = false) => ({ name, label: t(`inside.votes.${name}`), scale: "diverging", small });
+  const terms = [signed("matrix"), signed("vector", true), signed("vote", true)];
+  const factors = createEquation(part(view.root, "equation"), ["×", "="], terms);
 
   /** @type {number[]} */
   let voters = [];

@@ -3,9 +3,11 @@
 import { clamp, html, part, range } from "../../dom.js";
 import { formatNumber, formatSigned, t } from "../../i18n.js";
 import { legend } from "../../scales.js";
+import { Picture, sheet } from "../../widgets/picture.js";
+import { saveButton } from "../../widgets/save.js";
 import { Board, createEquation } from "./board.js";
 import { showCells } from "./cells.js";
-import { argmax, nearPeakOf, overlay, placeOf, weightsOf } from "./numbers.js";
+import { argmax, mapCells, nearPeakOf, overlay, placeOf, weightsOf } from "./numbers.js";
 import { among } from "./state.js";
 import { digitSwitch, showWorking, signLegend, sumLine } from "./working.js";
 
@@ -47,7 +49,9 @@ export function showPixels(view, state) {
  */
 export function showTemplates(view, state, templates) {
   const columns = range(10).map((digit) => createColumn(part(view.root, "ten"), digit, state));
-  part(view.root, "controls").append(digitSwitch(state), signLegend());
+  const all = new Picture(html("div"), { scale: "diverging" });
+  const save = saveButton(all.canvas, "templates", t("inside.templates.title"));
+  part(view.root, "controls").append(digitSwitch(state), signLegend(), save);
   const pick = (/** @type {number} */ index) => (state.chosen.cell.value = index);
   const boards = createProduct(part(view.root, "equation"), "template", pick);
 
@@ -57,6 +61,8 @@ export function showTemplates(view, state, templates) {
     const weights = range(10).map((index) => weightsOf(pictures, index));
     const products = weights.map((rows) => overlay(rows, input));
     const [weightPeak, productPeak] = [weights, products].map(nearPeakOf);
+    const scaled = products.map((rows) => mapCells(rows, (value) => (value * weightPeak) / (productPeak || 1)));
+    all.show(sheet([...weights, ...scaled], 10, 2), weightPeak);
     columns.forEach(({ element, template, product }, index) => {
       element.classList.toggle("chosen", index === digit);
       template.show(weights[index], weightPeak);
@@ -89,7 +95,7 @@ function createColumn(host, digit, state) {
   const element = host.appendChild(html("div"));
   const [template, product] = ["template", "overlay"].map((kind) => {
     const label = t(`inside.templates.${kind}`, { digit });
-    return new Board(element, { name: `${kind}-${digit}`, label, scale: "diverging" });
+    return new Board(element, { name: `${kind}-${digit}`, label, scale: "diverging", small: true });
   });
   template.caption(String(digit));
   element.addEventListener("click", () => state.chooseDigit(digit));

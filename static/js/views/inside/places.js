@@ -38,9 +38,10 @@ export const drawingUrl = ({ input }) => imageOf(input, "ink", 255).toDataURL();
 export class Places {
   #image = svg("image", { width: SIZE, height: SIZE, class: "inside-ink" });
   #field = svg("rect", { width: FIELD, height: FIELD, class: "inside-field" });
+  #cell = svg("rect", { width: STRIDE, height: STRIDE, class: "inside-place" });
   #discs = range(GRID * GRID).map((index) => {
     const [cy, cx] = placeOf(index, GRID).map((line) => SIZE * middleOf(line));
-    return svg("circle", { cx, cy, class: "inside-disc" });
+    return svg("circle", { cx, cy });
   });
   #picker;
 
@@ -63,22 +64,23 @@ export class Places {
     const ground = svg("rect", { width: SIZE, height: SIZE, rx: 0.4, class: "inside-ground" });
     const grid = svg("path", { d: lines.join(""), class: "inside-lattice" });
     const frame = { viewBox: `0 0 ${SIZE} ${SIZE}`, role: "group", "aria-label": label };
-    this.element = svg("svg", frame, ground, this.#image, grid, this.#field, ...this.#discs, cover);
+    this.element = svg("svg", frame, ground, this.#image, grid, this.#field, ...this.#discs, this.#cell, cover);
   }
 
   /**
    * @param {Explanation} reply
-   * @param {import("./replies.js").Rows} values One for each place. A disc's area shows its size, and a hollow one is negative.
+   * @param {import("./replies.js").Rows} values One for each place, as a disc's area. A negative disc is hollow.
    * @param {number} max
    */
   show(reply, values, max) {
     const { row, column } = reply.parts[followed(reply)];
     fill(this.#image, { href: drawingUrl(reply) });
     fill(this.#field, { x: STRIDE * column, y: STRIDE * row });
+    fill(this.#cell, { x: SIZE * middleOf(column - 0.5), y: SIZE * middleOf(row - 0.5) });
     values.flat().forEach((value, index) => {
-      const share = Math.min(1, Math.abs(value) / (max || 1));
-      fill(this.#discs[index], { r: 0.95 * Math.sqrt(share) }).classList.toggle("against", value < 0);
-      this.#discs[index].classList.toggle("chosen", index === row * GRID + column);
+      const r = 0.95 * Math.sqrt(Math.min(1, Math.abs(value) / (max || 1)));
+      const ring = { r: 0.8 * r, "stroke-width": 0.4 * r, class: "inside-disc against" };
+      fill(this.#discs[index], value < 0 ? ring : { r, "stroke-width": 0, class: "inside-disc" });
     });
     const reading = `${t("inside.place", { row, column })}: ${formatNumber(values[row][column])}`;
     this.#picker.show([GRID, GRID], row * GRID + column, reading);

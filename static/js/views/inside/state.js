@@ -42,7 +42,7 @@ export const given = (query) => Object.fromEntries(Object.entries(query).filter(
  * @param {Signal<T>} signal
  * @param {() => void} action
  */
-export function onChange(view, signal, action) {
+function onChange(view, signal, action) {
   let seen = signal.peek();
   view.effect(() => {
     if (signal.value !== seen) action();
