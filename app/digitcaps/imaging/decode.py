@@ -89,7 +89,11 @@ def _open(data: bytes) -> ImageFile.ImageFile:
     except Image.DecompressionBombError:
         raise TooLargeError(_TOO_LARGE) from None
     except UnidentifiedImageError:
-        if heic or data[4:12] == b"ftypavif" or data.startswith((b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")):
+        if (
+            heic
+            or data[4:12] == b"ftypavif"
+            or data.startswith((b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*"))
+        ):
             raise InputError(_DAMAGED) from None
         raise UnsupportedImageError(
             "This is not a supported image. Send a PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC file."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 
 from digitcaps.imaging.arrays import Box, Plane, above, square, u8
-from digitcaps.imaging.contrast import Contrast
+from digitcaps.imaging.contrast import BOLD, Contrast
 from digitcaps.imaging.marks import Mark, find_marks, gather
 
 _RIVALS = 12  # how many of the largest marks may be the digit
@@ -43,13 +43,15 @@ def visible_marks(contrast: Contrast, halo: float = 0.25) -> list[Mark]:
 def best_writing(marks: list[Mark], contrast: Contrast, evidence: Evidence) -> Find | None:
     rivals = [(_trust(mark, contrast, evidence), mark) for mark in marks[:_RIVALS]]
     trust, main = max(rivals, key=lambda rival: rival[0] * _weight(rival[1], contrast), default=(0, None))
-    if main is None or not trust:
+    if main is None or not trust or (main.strength < BOLD and trust * main.strength < 0.35 * contrast.floor):
         return None
     allowed = main.box.edges_touched(contrast.plane) + 1
     group, box = gather(
         main, [m for m in marks if m.box.edges_touched(contrast.plane) + m.is_blob <= allowed]
     )
-    clear = [mark for mark in group if mark is main or _clarity(mark, contrast, evidence) > _LEAST_CLARITY]
+    clear = [
+        mark for mark in group if mark is main or _clarity(mark, contrast, evidence) > _LEAST_CLARITY * 0.7
+    ]
     if len(clear) < len(group):
         group, box = gather(main, clear)
     return Find(trust * _weight(main, contrast), group, box, trust)
@@ -88,7 +90,8 @@ def _trust(mark: Mark, contrast: Contrast, evidence: Evidence) -> float:
         (mark.is_straight, 0.3),
         (mark.is_rectilinear, 0.05),
         (box.width > 3 * box.height, 0.15),
-        (box.edges_touched(contrast.plane) > 0, 0.15),
+        (box.edges_touched(contrast.plane) > 0, 0.3),
+        (box.edges_touched(contrast.plane) > 1, 0.4),
     )
     benefit: float = math.prod(weight for doubt, weight in doubts if doubt)
     return benefit * clarity**2 * (1 - 0.6 * off_centre**2)

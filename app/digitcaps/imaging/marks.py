@@ -68,7 +68,7 @@ class Mark:
         corners = self.outlines[0][:, 0]
         sides = np.abs(corners - np.roll(corners, 1, axis=0))
         lengths = sides.max(axis=1)
-        along_grid = (sides.min(axis=1) == 0) & (lengths > max(self.box.extent / 10, 8))
+        along_grid = (sides.min(axis=1) == 0) & (lengths > max(self.box.extent / 10, 20))
         return bool(lengths[along_grid].sum() > 0.85 * lengths.sum())
 
     @property
@@ -183,6 +183,9 @@ def _belongs(mark: Mark, main: Mark, group: list[Mark], box: Box, area: float) -
     overlap = min(mark.box.bottom, box.bottom) - max(mark.box.top, box.top)
     if overlap > 0.45 * box.height and mark.box.height < 1.8 * size and _is_alike(mark, main):
         return not mark.is_panel  # on the same line of writing
+    same_pen = mark.strength > 0.85 * main.strength and 0.6 < mark.pen / main.pen < 1.6
+    if mark.is_rectilinear and not (same_pen and len(mark.outlines) == 1):
+        return False
     if mark.box.extent > size and (mark.is_rectilinear or mark.box.union(box) == mark.box):
         return False
     if gap > 0.45 or mark.box.extent > 2.2 * size or mark.pen > 2.2 * main.pen + 1:

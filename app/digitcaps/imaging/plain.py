@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from digitcaps.imaging.arrays import Box, Picture, Plane, above, count_above, shrink, square, u8
+from digitcaps.imaging.arrays import Box, Picture, Plane, above, count_above, quantiles, shrink, square, u8
 from digitcaps.imaging.colour import grey, opaque
-from digitcaps.imaging.contrast import Contrast
+from digitcaps.imaging.contrast import BOLD, Contrast
 from digitcaps.imaging.marks import Mark, find_marks, gather, is_speck, isolate
 from digitcaps.imaging.normalize import FAINT, Ink, full_strength, stretch
 from digitcaps.imaging.ruling import find_lines
@@ -21,7 +21,10 @@ def read_plain(picture: Picture) -> Ink | None:
     if not box.width:
         return _solid_one(picture)
     exact = not box.edges_touched(picture)
-    small, factor = shrink(opaque(box.grown(1, picture).cut(picture) if exact else picture), _LARGEST_SIDE)
+    # Ink at the picture's edge needs some paper beside it, or it would pass for a tight crop.
+    small, factor = shrink(
+        opaque(box.grown(1 if exact else box.extent // 2 + 1, picture).cut(picture)), _LARGEST_SIDE
+    )
     side = max(picture.shape[:2]) / factor
     if exact and factor == 1:
         return _read(_distance(small, small[0, 0]), 0, side, 0)
@@ -35,13 +38,13 @@ def read_plain(picture: Picture) -> Ink | None:
 def _content(picture: Picture) -> Box:
     """The picture less any margin of exactly one colour."""
     height, width = picture.shape[:2]
-    if len({picture[y, x].tobytes() for y in (0, -1) for x in (0, -1)}) > 1:
+    corners = [picture[y, x].tobytes() for y in (0, -1) for x in (0, -1)]
+    colour = sorted(corners)[1]
+    if corners.count(colour) < 3:
         return Box(0, 0, width, height)
-    rows = picture.reshape(height, -1)
-    if rows.shape[1] == 4 * width:
-        rows = rows.view(np.uint32)
-    channels = rows.shape[1] // width
-    differs = rows != (rows[0, 0] if channels == 1 else np.tile(rows[0, :channels], width))
+    channels = 3 if len(colour) == 3 else 1  # RGBA pixels are compared whole, as 32-bit numbers
+    number = np.uint32 if len(colour) == 4 else np.uint8
+    differs = picture.reshape(height, -1).view(number) != np.frombuffer(colour * width, number)
     used_rows = differs.any(axis=1).nonzero()[0]
     if not used_rows.size:
         return Box(0, 0, 0, 0)
@@ -82,9 +85,9 @@ def _distance(picture: Picture, colour: Picture) -> Plane:
 def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink | None:
     level = full_strength(contrast)
     solid = count_above(contrast, 0.35 * level)
-    if level < (40 if noise else 4) or count_above(contrast, 0.13 * level) > 2 * solid:
+    if level < (40 if noise else 4) or count_above(contrast, 0.16 * level) > 2 * solid:
         return None
-    if noise and not _is_even(contrast, level, solid):
+    if noise and max(contrast.shape) > _THUMBNAIL and not _is_even(contrast, level, solid):
         return None
     ink = stretch(contrast, noise * level, level)
     marks = find_marks(above(ink, FAINT))
@@ -92,7 +95,7 @@ def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink 
     group, box = gather(main, marks)
     if box.extent < least_extent or is_speck(group, box, side) or main.is_panel:
         return None
-    if noise and main.is_lump and not 2 * ink.shape[1] < ink.shape[0]:
+    if noise and _is_patch(ink, main):
         return None
     if sum(mark.length for mark in group) > 7 * box.extent or _stands_on_line(ink, main):
         return None
@@ -101,6 +104,18 @@ def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink 
     if side > _THUMBNAIL and box.edges_touched(ink) and not _is_cropped_writing(ink, group, box, level):
         return None
     return ink if len(group) == len(marks) and not noise else isolate(ink, group)
+
+
+def _is_patch(ink: Ink, main: Mark) -> bool:
+    """Whether a broad mark is more likely a sheet or a shadow than a marker's stroke."""
+    if main.pen > 12 and main.box.edges_touched(ink):
+        interior = u8(cv2.erode(above(ink, FAINT), square(7)))
+        if quantiles(ink, 0.35, mask=interior)[0] < 170:  # something darker lies on it
+            return True
+    height, width = ink.shape
+    if 2 * width < height or (main.box.edges_touched(ink) == 4 and not main.is_convex):
+        return False  # a tight crop
+    return main.is_lump or (main.is_stout and main.pen > main.box.extent / 4)
 
 
 def _stands_on_line(ink: Ink, main: Mark) -> bool:
@@ -115,18 +130,18 @@ def _is_even(contrast: Plane, level: int, solid: float) -> bool:
     """Whether next to nothing shows on the paper, away from the strokes."""
     near = cv2.dilate(above(contrast, 0.35 * level), square(7))
     stray = cv2.countNonZero(cv2.subtract(above(contrast, 0.16 * level), near))
-    return stray <= 0.12 * min(solid, contrast.size - solid)
+    return stray <= min(0.12 * solid, 0.03 * (contrast.size - solid))
 
 
 def _is_cropped_writing(ink: Ink, group: list[Mark], box: Box, level: int) -> bool:
     """Whether marks that reach the picture's edge are writing, and not shadows, borders or ruled lines."""
     height, width = ink.shape
     main = group[0]
-    if any(not mark.box.edges_touched(ink) and mark.box.height > box.height / 5 for mark in group[1:]):
-        return False
     corners = np.count_nonzero(ink[np.ix_([0, -1], [0, -1])] > 127)
     if box.height < 0.9 * height:
-        return box.width < width and not corners and not main.is_blob and main.length > 1.3 * box.extent
+        return box.width < width and not corners and not main.is_blob and (level > BOLD or not main.is_convex)
+    if any(not mark.box.edges_touched(ink) and mark.box.height > box.height / 5 for mark in group[1:]):
+        return False
     if box.width < 0.9 * width:
         return (
             level > 128 and len(group) == 1 and box.left > 0 and box.right < width and main.pen > height / 25

@@ -11,6 +11,7 @@ from digitcaps.imaging.arrays import Picture, Plane, above, square, u8
 from digitcaps.imaging.contrast import BOLD, Contrast
 
 _MOST_TILT = np.radians(20)
+_MOST_SKEW = 0.12  # between two lines of one page, seen in perspective
 _ANGLE_STEP = np.radians(0.4)
 _SHORTEST = 0.3  # of the picture
 _SHORTEST_PIXELS = 36
@@ -26,8 +27,13 @@ class Line(NamedTuple):
     length: int
     thickness: float
     strength: float
-    spans: bool
-    """Whether it runs from one edge of the picture to another."""
+    tilt: float
+    """Clockwise from level or upright, as a slope."""
+    ends_at_edge: int
+
+    @property
+    def spans(self) -> bool:
+        return self.ends_at_edge == 2
 
 
 def find_lines(contrast: Contrast, cover: Plane | None = None) -> list[Line]:
@@ -46,19 +52,20 @@ def printed(lines: list[Line]) -> list[Line]:
     upright = [line for line in lines if line.upright]
     if len(level) < 4 and len(upright) < 5 and not (_encloses(level, upright) and _encloses(upright, level)):
         return [line for line in lines if line.spans]
-    # A digit has straight strokes too, but they are shorter and bolder than the page's lines.
     strength = median(line.strength for line in lines)
-    length = {
-        way: max(median(line.length for line in family) if len(family) > 1 else 0, _spread(across))
-        for way, family, across in ((False, level, upright), (True, upright, level))
-    }
-    return [
-        line
-        for line in lines
-        if line.spans
-        or line.strength < 1.25 * strength
-        or (line.length > 0.85 * length[line.upright] and (line.upright or _has_twin(line, level)))
-    ]
+    tilt = median(line.tilt for line in lines)
+
+    def is_printed(line: Line) -> bool:
+        """A digit has straight strokes too, but they are shorter, bolder or askew."""
+        family, across = (upright, level) if line.upright else (level, upright)
+        usual = max(median(other.length for other in family) if len(family) > 1 else 0, _spread(across))
+        if abs(line.tilt - tilt) > _MOST_SKEW:
+            return False
+        if line.strength < 1.25 * strength:
+            return line.ends_at_edge > 0 or line.length > 0.6 * usual or line.strength < 0.9 * strength
+        return line.length > 0.85 * usual and (line.upright or _has_twin(line, family))
+
+    return [line for line in lines if line.spans or is_printed(line)]
 
 
 def _has_twin(line: Line, family: list[Line]) -> bool:
@@ -80,7 +87,9 @@ def erase(contrast: Contrast, lines: list[Line]) -> Contrast:
         return contrast
     families = [[line for line in lines if line.upright == upright] for upright in (False, True)]
     bands = [_band(family, contrast) for family in families]
-    darker = cv2.bitwise_and(contrast.plane, cv2.compare(contrast.plane, cv2.add(bands[0], bands[1]), cv2.CMP_GT))
+    darker = cv2.bitwise_and(
+        contrast.plane, cv2.compare(contrast.plane, cv2.add(bands[0], bands[1]), cv2.CMP_GT)
+    )
     kept = contrast.plane
     for family, band in zip(families, bands, strict=True):
         if family:
@@ -178,9 +187,10 @@ def _trace(
         return None
     middle = float(core @ np.arange(-_REACH, _REACH + 1) / core.sum())
     ends = [(float(x), float(path[0]) + slope * x + middle) for x in (first - 2, last + 2)]
-    spans = all(
-        min(x, width - 1 - x) < width / 50 or min(y, height - 1 - y) < 2 < abs(slope) * length
-        for x, y in ends
+    # A line that runs along the top or the bottom does not end there.
+    leaves = abs(slope) * length > 2
+    at_edge = sum(
+        min(x, width - 1 - x) < width / 50 or (leaves and min(y, height - 1 - y) < 2) for x, y in ends
     )
     start, end = ((y, x) if upright else (x, y) for x, y in ends)
-    return Line(upright, start, end, length, thickness, strength, spans)
+    return Line(upright, start, end, length, thickness, strength, -slope if upright else slope, at_edge)

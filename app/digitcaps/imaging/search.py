@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import cv2
 
-from digitcaps.imaging.arrays import Box, Picture, Plane, quantiles, resize, shrink, square, u8
+from digitcaps.imaging.arrays import Box, Picture, Plane, count_above, quantiles, resize, shrink, square, u8
 from digitcaps.imaging.colour import Hue, opaque, project, telling_hue
 from digitcaps.imaging.contrast import BOLD, Contrast, darkness, edges, smooth, standing_out
 from digitcaps.imaging.judge import Evidence, Find, best_writing, visible_marks
@@ -50,10 +50,10 @@ def search(picture: Picture) -> Ink | None:
     if max(overview.shape[:2]) > 1.2 * overview_side:
         overview = resize(overview, overview_side / max(overview.shape[:2]))
     factor = max(picture.shape[:2]) / max(overview.shape[:2])
-    doubtful = []
+    doubtful: list[Candidate] = []
     for view in _views(overview):
         for candidate in _candidates(overview, view):
-            if not candidate.convincing:
+            if not candidate.convincing or any(other.find.score > candidate.find.score for other in doubtful):
                 doubtful.append(candidate)
             elif (ink := _close_up(picture, candidate, factor)) is not None:
                 return ink
@@ -87,17 +87,24 @@ def _candidates(overview: Picture, view: View) -> Iterator[Candidate]:
             continue  # reaching further shows nothing new
         known = contrast.seen
         if candidate := _candidate(contrast, halo, lines, evidence, view):
-            yield candidate._replace(convincing=_is_convincing(candidate.find, contrast, wide))
+            yield _appraised(candidate, contrast, wide)
 
 
-def _is_convincing(find: Find, contrast: Contrast, wide: Contrast) -> bool:
-    """Whether a find is large, trusted and whole, and not the thin end of a broader stroke."""
+def _appraised(candidate: Candidate, contrast: Contrast, wide: Contrast) -> Candidate:
+    find = candidate.find
     main = find.group[0]
-    if find.trust < 0.7 or main.box.height < max(wide.plane.shape) / 8 or main.length < 1.4 * main.box.extent:
-        return False
-    unseen = cv2.subtract(wide.plane, contrast.plane)
-    hidden = cv2.mean(unseen, footprint(find.group, wide.plane, 4))[0]
-    return hidden < main.strength / 8 and main.strength > max(3 * contrast.floor, 25)
+    unseen = u8(cv2.subtract(wide.plane, contrast.plane))
+    if (
+        count_above(u8(cv2.bitwise_and(unseen, footprint(find.group, unseen, 4))), 0.6 * main.strength)
+        > main.area / 100
+    ):
+        return candidate._replace(
+            find=find._replace(score=find.score / 2)
+        )  # the thin parts of broader strokes
+    large = main.box.height > max(unseen.shape) / 8 and main.length > 1.4 * main.box.extent
+    return candidate._replace(
+        convincing=large and find.trust > 0.7 and main.strength > max(3 * contrast.floor, 25)
+    )
 
 
 def _candidate(
@@ -162,12 +169,18 @@ def _close_up(picture: Picture, candidate: Candidate, factor: float) -> Ink | No
     else:
         inked = contrast
 
+    marker = main.strength > BOLD and main.pen > box.extent / 12
+
     def runs_off(mark: Mark) -> bool:
         touched = zip(mark.box.sides_touched(plane), region.sides_touched(picture), strict=True)
         ends = sum(here and not outermost for here, outermost in touched)
         return ends > (mark.box.gap(located) < -size / 3 and not mark.is_straight)  # a digit may trail a line
 
-    marks = [mark for mark in visible_marks(inked) if mark.box.gap(located) < size / 5 and not runs_off(mark)]
+    marks = [
+        mark
+        for mark in visible_marks(inked, 0.5 if marker else 0.25)
+        if mark.box.gap(located) < size / 5 and not runs_off(mark)
+    ]
     find = best_writing(marks, contrast, Evidence(contrast.seen, edges(plane)))
     if (
         find is None
