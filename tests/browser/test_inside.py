@@ -155,8 +155,8 @@ def test_the_diagram_and_its_pictures_are_saved(open_app):
     ("language", "device", "theme"), [("en", "desktop", "light"), ("vi", "phone", "dark")]
 )
 def test_every_stage_is_accessible_and_fits(open_app, axe_findings, language, device, theme):
-    narrowest = {"viewport": {"width": 360, "height": 740}} if device == "phone" else {}
-    app = open_app(f"?lang={language}{INSIDE}", device=device, theme=theme, **narrowest)
+    tightest = {"width": 360 if device == "phone" else 1024, "height": 740}
+    app = open_app(f"?lang={language}{INSIDE}", device=device, theme=theme, viewport=tightest)
     seen = set()
     for model in MODEL_NAMES:
         for stage in app[f"stages-{model}"].locator("input").evaluate_all("(all) => all.map((x) => x.value)"):

@@ -14,6 +14,7 @@ const PARTS = 14;
 const ROW = 26;
 const CROP = 22;
 const HEADING = 24;
+const SAVE_BUTTON = 28;
 /** How wide a coupling of 1 is drawn. */
 const FULL_WIDTH = 20;
 
@@ -113,7 +114,7 @@ export class Flow {
     const headings = [
       { x: mapLeft, y: mapTop - 12, text: t("inside.routing.support", { digit: reply.capsule }) },
       { x: parts, y: top - 12, text: t("inside.routing.parts") },
-      { x: wide ? digits - 12 : width, y: top - 12, text: t("inside.routing.digits") },
+      { x: wide ? digits - 12 : width - SAVE_BUTTON, y: top - 12, text: t("inside.routing.digits") },
     ];
     headings.forEach(({ text, ...place }, index) => setText(fill(this.#headings[index], place), text));
     fill(this.#headings[2], { "text-anchor": !wide && "end" });
