@@ -79,7 +79,7 @@ def _trust(mark: Mark, contrast: Contrast, evidence: Evidence) -> float:
         return 0
     height, width = contrast.plane.shape
     box = mark.box
-    off_centre = max(abs((box.left + box.right) / width - 1), abs((box.top + box.bottom) / height - 1))
+    off_centre: float = max(abs((box.left + box.right) / width - 1), abs((box.top + box.bottom) / height - 1))
     doubts = (
         (mark.is_blob, 0.3),
         (mark.is_stout, 0.2),
@@ -90,7 +90,7 @@ def _trust(mark: Mark, contrast: Contrast, evidence: Evidence) -> float:
         (mark.is_straight, 0.3),
         (mark.is_rectilinear, 0.05),
         (box.width > 3 * box.height, 0.15),
-        (box.edges_touched(contrast.plane) > 0, 0.3),
+        (box.edges_touched(contrast.plane) > 0, 0.3 if mark.strength > BOLD else 0.15),
         (box.edges_touched(contrast.plane) > 1, 0.4),
     )
     benefit: float = math.prod(weight for doubt, weight in doubts if doubt)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from digitcaps.imaging.arrays import Box, Plane, quantiles, square, u8
 
 _MOST_MARKS = 80
+_MOST_EDGES = 16_000
 _LONGEST_DIGIT = 5.5  # the pen's path, in heights of the digit
 
 
@@ -113,6 +114,11 @@ class Mark:
 
 def find_marks(mask: Plane, contrast: Plane | None = None) -> list[Mark]:
     """The marks in a mask, largest first, each with its mean `contrast` as its strength."""
+    # Tracing takes time quadratic in the number of holes, so grain is smoothed and a mere pattern left alone.
+    if _is_busy(mask):
+        mask = u8(cv2.medianBlur(mask, 3))
+        if _is_busy(mask):
+            return []
     contours, tree = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if not contours:
         return []
@@ -127,6 +133,10 @@ def find_marks(mask: Plane, contrast: Plane | None = None) -> list[Mark]:
     for mark in marks[:3]:
         mark.encircles = any(_encircles(mark, other) for other in marks[:6] if other is not mark)
     return marks
+
+
+def _is_busy(mask: Plane) -> bool:
+    return mask.shape[1] > 1 and cv2.norm(mask[:, 1:], mask[:, :-1], cv2.NORM_L1) > 255 * _MOST_EDGES
 
 
 def _encircles(ring: Mark, inner: Mark) -> bool:

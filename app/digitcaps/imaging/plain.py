@@ -91,6 +91,8 @@ def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink 
         return None
     ink = stretch(contrast, noise * level, level)
     marks = find_marks(above(ink, FAINT))
+    if not marks:
+        return None
     main = marks[0]
     group, box = gather(main, marks)
     if box.extent < least_extent or is_speck(group, box, side) or main.is_panel:

@@ -138,7 +138,7 @@ def _candidate(
 
 def _close_up(picture: Picture, candidate: Candidate, factor: float) -> Ink | None:
     """Read a candidate again from the full picture, with settings that suit its size and pen."""
-    (_, group, box, _), view, ruled, _ = candidate
+    (_, group, box, _), view, _, _ = candidate
     main = group[0]
     located = Box(*(round(edge * factor) for edge in box))
     size = max(located.height, round(main.box.extent * factor), located.width // 4)
@@ -152,48 +152,49 @@ def _close_up(picture: Picture, candidate: Candidate, factor: float) -> Ink | No
     plane = resize(view.of(region.cut(picture)), scale)
     plane = smooth(plane) if size > 24 else plane
     reach = round(max(3.5 * main.pen * factor * scale, size / 8, 7))
-    contrast = darkness(plane, reach, shaded=not view.inverted)
-    height = max(located.height, located.width / 3)
-    faint = 0.7 * located.grown(0, plane).cut(contrast.plane).max(initial=0)
-    lines = [
-        line
-        for line in find_lines(contrast)
-        if line.length > height * (1.15 if line.strength < faint else 1.6) or (line.spans and ruled)
-    ]
-    contrast = erase(contrast, lines)
+    contrast = inked = _unruled(darkness(plane, reach, shaded=not view.inverted), located, candidate.ruled)
     if box.extent > _WELL_SEEN:  # the overview saw its lines whole, and has already told them from the ink
         known = footprint(
             group, plane, size // 30 + 1, factor * scale, (-region.left * scale, -region.top * scale)
         )
         inked = contrast._replace(plane=u8(cv2.bitwise_and(contrast.plane, known)))
-    else:
-        inked = contrast
-
-    marker = main.strength > BOLD and main.pen > box.extent / 12
 
     def runs_off(mark: Mark) -> bool:
         touched = zip(mark.box.sides_touched(plane), region.sides_touched(picture), strict=True)
         ends = sum(here and not outermost for here, outermost in touched)
         return ends > (mark.box.gap(located) < -size / 3 and not mark.is_straight)  # a digit may trail a line
 
-    marks = [
-        mark
-        for mark in visible_marks(inked, 0.5 if marker else 0.25)
-        if mark.box.gap(located) < size / 5 and not runs_off(mark)
-    ]
+    marker = main.strength > BOLD and main.pen > box.extent / 12
+    marks = visible_marks(inked, 0.5 if marker else 0.25)
+    marks = [mark for mark in marks if mark.box.gap(located) < size / 5 and not runs_off(mark)]
     find = best_writing(marks, contrast, Evidence(contrast.seen, edges(plane)))
-    if (
-        find is None
-        or find.box.extent < located.height / 2
-        or is_speck(find.group, find.box, max(picture.shape[:2]) * scale)
-    ):
+    if find is None or find.box.extent < located.height / 2 or not _is_writing(find, plane):
         return None
+    if is_speck(find.group, find.box, max(picture.shape[:2]) * scale):
+        return None
+    return _ink(find, contrast, least=0.35 * main.strength)
+
+
+def _unruled(contrast: Contrast, digit: Box, ruled: bool) -> Contrast:
+    """Without the lines that are too long to be strokes of the digit."""
+    height = max(digit.height, digit.width / 3)
+    faint = 0.7 * digit.cut(contrast.plane).max(initial=0)
+    lines = [
+        line
+        for line in find_lines(contrast)
+        if line.length > height * (1.15 if line.strength < faint else 1.6) or (line.spans and ruled)
+    ]
+    return erase(contrast, lines)
+
+
+def _ink(find: Find, contrast: Contrast, least: float) -> Ink | None:
+    """The find at full strength, unless it is too faint to tell from the texture round it."""
     writing = isolate(contrast.plane, find.group)
     level = full_strength(writing)
-    around = quantiles(contrast.plane, 0.85, mask=u8(cv2.dilate(writing, square(5)) == 0))[0]
-    if level < max(
-        _LEAST_CONTRAST, 2 * contrast.floor, 0.35 * main.strength, min(2.5 * around, BOLD)
-    ) or not _is_writing(find, plane):
+    near = find.box.grown(find.box.extent // 2, writing)
+    paper = u8(cv2.dilate(near.cut(writing), square(5)) == 0)
+    texture = quantiles(near.cut(contrast.plane), 0.85, mask=paper)[0]
+    if level < max(least, _LEAST_CONTRAST, 2 * contrast.floor, min(2.5 * texture, BOLD)):
         return None
     return stretch(writing, max(0.12 * level, 0.6 * contrast.floor), level)
 
