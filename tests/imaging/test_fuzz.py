@@ -7,7 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tests.imaging.scenes import DIGITS, paint, place, save
 
-from digitcaps.imaging import InputError, from_base64, from_file, from_pixels, from_strokes, pixel_count
+from digitcaps.imaging import (
+    InputError,
+    NoInkError,
+    from_base64,
+    from_file,
+    from_pixels,
+    from_strokes,
+    pixel_count,
+)
 
 FINITE = st.floats(allow_nan=False, allow_infinity=False)
 
@@ -71,3 +79,8 @@ def test_any_pixels(pixels):
 @given(st.lists(st.lists(st.tuples(FINITE, FINITE), max_size=5), max_size=4), st.none() | st.floats())
 def test_any_strokes(strokes, pen_width):
     check(from_strokes, strokes, pen_width)
+
+
+def test_pattern_full_of_holes_has_no_ink():
+    with pytest.raises(NoInkError):
+        from_pixels(np.indices((600, 600)).sum(axis=0) % 2)

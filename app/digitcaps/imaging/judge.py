@@ -43,7 +43,7 @@ def visible_marks(contrast: Contrast, halo: float = 0.25) -> list[Mark]:
 def best_writing(marks: list[Mark], contrast: Contrast, evidence: Evidence) -> Find | None:
     rivals = [(_trust(mark, contrast, evidence), mark) for mark in marks[:_RIVALS]]
     trust, main = max(rivals, key=lambda rival: rival[0] * _weight(rival[1], contrast), default=(0, None))
-    if main is None or not trust or (main.strength < BOLD and trust * main.strength < 0.35 * contrast.floor):
+    if main is None or not trust:
         return None
     allowed = main.box.edges_touched(contrast.plane) + 1
     group, box = gather(

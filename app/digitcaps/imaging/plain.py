@@ -12,6 +12,7 @@ from digitcaps.imaging.ruling import find_lines
 
 _LARGEST_SIDE = 600
 _THUMBNAIL = 32  # too small to hold anything but the digit
+_SHOWING = 0.16  # of the ink's strength: just below what could join a mark
 _NOISE = 0.1  # of the ink's strength, on paper that is not exactly even
 
 
@@ -85,27 +86,35 @@ def _distance(picture: Picture, colour: Picture) -> Plane:
 def _read(contrast: Plane, noise: float, side: float, least_extent: int) -> Ink | None:
     level = full_strength(contrast)
     solid = count_above(contrast, 0.35 * level)
-    if level < (40 if noise else 4) or count_above(contrast, 0.16 * level) > 2 * solid:
-        return None
-    if noise and max(contrast.shape) > _THUMBNAIL and not _is_even(contrast, level, solid):
+    if level < (40 if noise else 4) or count_above(contrast, _SHOWING * level) > 2 * solid:
         return None
     ink = stretch(contrast, noise * level, level)
-    marks = find_marks(above(ink, FAINT))
-    if not marks:
+    if not (marks := find_marks(above(ink, FAINT))):
         return None
     main = marks[0]
     group, box = gather(main, marks)
-    if box.extent < least_extent or is_speck(group, box, side) or main.is_panel:
+    if box.extent < least_extent or is_speck(group, box, side) or _stands_on_line(ink, main):
         return None
-    if noise and _is_patch(ink, main):
+    tangled = sum(mark.length for mark in group) > 7 * box.extent
+    if tangled or sum(mark.area for mark in group) < 0.8 * sum(mark.area for mark in marks):
         return None
-    if sum(mark.length for mark in group) > 7 * box.extent or _stands_on_line(ink, main):
-        return None
-    if sum(mark.area for mark in group) < 0.8 * sum(mark.area for mark in marks):
-        return None
-    if side > _THUMBNAIL and box.edges_touched(ink) and not _is_cropped_writing(ink, group, box, level):
-        return None
+    if not _is_tight_crop(ink, main):
+        if main.is_panel or (noise and (_is_patch(ink, main) or not _is_even(contrast, level, solid))):
+            return None
+        if side > _THUMBNAIL and box.edges_touched(ink) and not _is_cropped_writing(ink, group, box, level):
+            return None
     return ink if len(group) == len(marks) and not noise else isolate(ink, group)
+
+
+def _inked_corners(ink: Ink) -> int:
+    return int(np.count_nonzero(ink[np.ix_([0, -1], [0, -1])] > 127))
+
+
+def _is_tight_crop(ink: Ink, main: Mark) -> bool:
+    """Whether one bold mark reaches all four edges and no corner, as nothing but a digit does."""
+    if main.box.edges_touched(ink) < 4 or main.pen < main.box.extent / 14 or main.is_circle:
+        return False
+    return not _inked_corners(ink) and main.area < 0.8 * ink.size and main.mean(ink) > 150
 
 
 def _is_patch(ink: Ink, main: Mark) -> bool:
@@ -116,7 +125,7 @@ def _is_patch(ink: Ink, main: Mark) -> bool:
             return True
     height, width = ink.shape
     if 2 * width < height or (main.box.edges_touched(ink) == 4 and not main.is_convex):
-        return False  # a tight crop
+        return False  # a cropped 1, or a square-cornered digit
     return main.is_lump or (main.is_stout and main.pen > main.box.extent / 4)
 
 
@@ -130,8 +139,10 @@ def _stands_on_line(ink: Ink, main: Mark) -> bool:
 
 def _is_even(contrast: Plane, level: int, solid: float) -> bool:
     """Whether next to nothing shows on the paper, away from the strokes."""
+    if max(contrast.shape) <= _THUMBNAIL:
+        return True
     near = cv2.dilate(above(contrast, 0.35 * level), square(7))
-    stray = cv2.countNonZero(cv2.subtract(above(contrast, 0.16 * level), near))
+    stray = cv2.countNonZero(cv2.subtract(above(contrast, _SHOWING * level), near))
     return stray <= min(0.12 * solid, 0.03 * (contrast.size - solid))
 
 
@@ -139,7 +150,7 @@ def _is_cropped_writing(ink: Ink, group: list[Mark], box: Box, level: int) -> bo
     """Whether marks that reach the picture's edge are writing, and not shadows, borders or ruled lines."""
     height, width = ink.shape
     main = group[0]
-    corners = np.count_nonzero(ink[np.ix_([0, -1], [0, -1])] > 127)
+    corners = _inked_corners(ink)
     if box.height < 0.9 * height:
         return box.width < width and not corners and not main.is_blob and (level > BOLD or not main.is_convex)
     if any(not mark.box.edges_touched(ink) and mark.box.height > box.height / 5 for mark in group[1:]):

@@ -86,8 +86,18 @@ def _candidates(overview: Picture, view: View) -> Iterator[Candidate]:
         ):
             continue  # reaching further shows nothing new
         known = contrast.seen
-        if candidate := _candidate(contrast, halo, lines, evidence, view):
+        candidate = _candidate(contrast, halo, lines, evidence, view)
+        if candidate is not None and _is_credible(candidate.find, contrast):
             yield _appraised(candidate, contrast, wide)
+
+
+def _is_credible(find: Find, contrast: Contrast) -> bool:
+    """A faint mark must look like writing, and not like a streak that comes in from outside."""
+    main = find.group[0]
+    if main.strength > BOLD:
+        return True
+    streak = main.is_convex and find.box.edges_touched(contrast.plane) > 0
+    return not streak and find.trust * main.strength > 0.35 * contrast.floor
 
 
 def _appraised(candidate: Candidate, contrast: Contrast, wide: Contrast) -> Candidate:
@@ -202,8 +212,6 @@ def _ink(find: Find, contrast: Contrast, least: float) -> Ink | None:
 def _is_writing(find: Find, plane: Plane) -> bool:
     _, group, box, _ = find
     if group[0].is_lump or box.extent < min(10, len(plane) / 3):
-        return False
-    if group[0].is_convex and box.edges_touched(plane) and group[0].strength < BOLD:
         return False
     streaks = sum(mark.area for mark in group if mark.box.width > 2.5 * mark.box.height)
     return (
