@@ -179,14 +179,27 @@ def evaluate(
     data: Data = Path("data"),
     strokes: Strokes = None,
     images: Images = None,
-    out: Annotated[Path, Option(file_okay=False, help="Where the sheets of mistakes go.")] = Path("runs"),
+    out: Annotated[Path, Option(file_okay=False, help="Where the sheets or curves go.")] = Path("runs"),
+    curves: Annotated[
+        bool,
+        Option("--curves", help="Instead, move and scramble MNIST's test digits, and write curves.json."),
+    ] = False,
+    sample: Annotated[
+        int | None, Option(min=1, help="Digits to use for --curves.", show_default="all")
+    ] = None,
     device: Device = None,
     models: Models = None,
     precision: PrecisionOption = None,
 ) -> None:
     """Accuracy, confusion matrix and a sheet of mistakes, on the strokes and images given or else MNIST."""
+    if curves and (strokes or images):
+        raise SetupError("--curves measures MNIST's test digits. Leave out --strokes and --images.")
+    if sample and not curves:
+        raise SetupError("--sample goes with --curves. Add that, or leave it out.")
+    from digitcaps.analysis.robustness_file import save_curves
     from digitcaps.engine.engine import Engine
     from digitcaps.training import evaluate as evaluation
+    from digitcaps.training.curves import measure_curves, summary
     from digitcaps.training.report import report
 
     names = (model,) if model else MODEL_NAMES
@@ -195,6 +208,11 @@ def evaluate(
         *([evaluation.pictures_set(images)] if images else []),
     ]
     engine = Engine(_settings(device=device, models=models, precision=precision), names)
+    if curves:
+        out.mkdir(parents=True, exist_ok=True)
+        measured = measure_curves(engine, evaluation.mnist_set(data, normalize=False), sample)
+        typer.echo(f"{summary(measured)}\nCurves: {save_curves(measured, out)}")
+        return
     for labelled in sets or [evaluation.mnist_set(data, normalize=normalize) for normalize in (False, True)]:
         for reason in labelled.unreadable:
             _warn(f"Counted as wrong: {reason}")

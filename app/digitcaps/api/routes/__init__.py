@@ -1,6 +1,6 @@
 """One module for each group of routes."""
 
-from digitcaps.api.routes import basics, capsules, dimensions, explain, predict, status, v2
+from digitcaps.api.routes import basics, capsules, dimensions, explain, predict, robustness, status, v2
 
 # Routes are matched in order, so the busiest come first.
 ROUTERS = [
@@ -8,6 +8,7 @@ ROUTERS = [
     capsules.router,
     dimensions.router,
     explain.router,
+    robustness.router,
     basics.router,
     status.router,
     v2.router,
