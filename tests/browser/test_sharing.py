@@ -33,6 +33,20 @@ def test_a_version_1_link_opens(open_app):
     expect(app["notice"]).to_have_count(0)
 
 
+def test_a_version_1_link_to_the_other_views_opens(open_app):
+    app = open_app(
+        "#v=1&view=inside&inside.model=cnn&experiments.name=scramble&basics.activation=tanh&basics.dataset=rings"
+    )
+    for view, choices in {
+        "inside": ["cnn"],
+        "experiments": ["scramble"],
+        "basics": ["tanh", "rings"],
+    }.items():
+        checked = app.show(view).page.locator(f"#view-{view} input:checked")
+        assert set(choices) <= set(checked.evaluate_all("inputs => inputs.map((input) => input.value)"))
+    expect(app["notice"]).to_have_count(0)
+
+
 def test_a_version_1_link_to_a_picture_opens(open_app):
     pixels = first_body(open_app(VERSION_1_PICTURE))["pixels"]
     lit = {(x, y): value for y, row in enumerate(pixels) for x, value in enumerate(row) if value}
