@@ -18,7 +18,7 @@ from digitcaps.client import ApiError, Client
 from digitcaps.errors import SetupError
 from digitcaps.files import find_pictures
 from digitcaps.imaging import InputError, from_file
-from digitcaps.predictions import MODEL_NAMES, ModelName, Prediction
+from digitcaps.predictions import MODEL_NAMES, PAIR_MODELS, ModelName, Prediction, TrainedModelName
 from digitcaps.settings import Precision, Settings
 
 app = typer.Typer(
@@ -147,7 +147,7 @@ def predict(
 
 @app.command()
 def train(
-    model: ModelName,
+    model: TrainedModelName,
     data: Data = Path("data"),
     strokes: Strokes = None,
     images: Images = None,
@@ -157,6 +157,9 @@ def train(
     epochs: Annotated[int | None, Option(min=1, show_default="the recipe's")] = None,
     seed: Annotated[int, Option(min=0, max=2**31)] = 0,
     device: Device = None,
+    models: Annotated[
+        Path | None, _setting("models", "Where a -pairs model finds its start.", "the shipped weights")
+    ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a weights file that is there.")] = False,
 ) -> None:
     """Train a model on MNIST and on any strokes and images given. The same command resumes a broken run."""
@@ -169,13 +172,14 @@ def train(
     if path.exists() and not overwrite:
         raise SetupError(f"{path} exists. Choose another --out, or pass --overwrite to replace it.")
     recipe = replace(RECIPES[model], epochs=epochs or RECIPES[model].epochs, seed=seed)
-    card = run(recipe, data, strokes, images, path, resolve_device(_settings(device=device).device), _warn)
+    settings = _settings(device=device, models=models)
+    card = run(recipe, data, strokes, images, path, resolve_device(settings.device), _warn, settings.models)
     typer.echo(f"Wrote {path}: {card.accuracy['mnist']:.2%} of MNIST's test digits are read correctly.")
 
 
 @app.command()
 def evaluate(
-    model: Annotated[ModelName | None, Argument(show_default="all")] = None,
+    model: Annotated[TrainedModelName | None, Argument(show_default="the four for single digits")] = None,
     data: Data = Path("data"),
     strokes: Strokes = None,
     images: Images = None,
@@ -196,28 +200,22 @@ def evaluate(
         raise SetupError("--curves measures MNIST's test digits. Leave out --strokes and --images.")
     if sample and not curves:
         raise SetupError("--sample goes with --curves. Add that, or leave it out.")
-    from digitcaps.analysis.robustness_file import save_curves
-    from digitcaps.engine.engine import Engine
-    from digitcaps.training import evaluate as evaluation
-    from digitcaps.training.curves import measure_curves, summary
-    from digitcaps.training.report import report
+    from digitcaps.training import report
 
-    names = (model,) if model else MODEL_NAMES
-    sets = [
-        *([evaluation.strokes_set(strokes)] if strokes else []),
-        *([evaluation.pictures_set(images)] if images else []),
-    ]
-    engine = Engine(_settings(device=device, models=models, precision=precision), names)
-    if curves:
-        out.mkdir(parents=True, exist_ok=True)
-        measured = measure_curves(engine, evaluation.mnist_set(data, normalize=False), sample)
-        typer.echo(f"{summary(measured)}\nCurves: {save_curves(measured, out)}")
-        return
-    for labelled in sets or [evaluation.mnist_set(data, normalize=normalize) for normalize in (False, True)]:
-        for reason in labelled.unreadable:
-            _warn(f"Counted as wrong: {reason}")
-        for name in names:
-            typer.echo(report(name, evaluation.evaluate(engine, name, labelled), out))
+    settings = _settings(device=device, models=models, precision=precision)
+    names = tuple(name for name in MODEL_NAMES if model in (None, name))
+    if model in PAIR_MODELS:
+        if curves or images:
+            raise SetupError(
+                "A model for pairs is measured on MNIST or --strokes. Leave out --images and --curves."
+            )
+        reports = report.on_pairs(settings, PAIR_MODELS[model], data, strokes)
+    elif curves:
+        reports = report.on_curves(settings, names, data, sample, out)
+    else:
+        reports = report.on_digits(settings, names, data, strokes, images, out, _warn)
+    for text in reports:
+        typer.echo(text)
 
 
 def main() -> None:

@@ -6,6 +6,9 @@ from typing import Literal, Self, get_args
 ModelName = Literal["linear", "mlp", "cnn", "capsnet"]
 MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
 
+TrainedModelName = Literal[ModelName, "cnn-pairs", "capsnet-pairs"]
+PAIR_MODELS: dict[str, ModelName] = {"cnn-pairs": "cnn", "capsnet-pairs": "capsnet"}
+
 SURE_ABOVE = 0.5
 SURE_LEAD = 0.1
 

@@ -20,7 +20,7 @@ from digitcaps.imaging import (
     InputError,
     TooLargeError,
     UnsupportedImageError,
-    from_base64,
+    decode_base64,
     from_file,
     pixel_count,
 )
@@ -158,13 +158,13 @@ def test_pngsuite_looks_as_libpng_shows_it(data_dir):
     ids=["bare", "unpadded", "unpadded too", "URL-safe", "line breaks", "data URL", "percent-encoded"],
 )
 def test_base64(text):
-    assert np.array_equal(from_base64(text), DIGIT)
+    assert np.array_equal(from_file(decode_base64(text)), DIGIT)
 
 
 @pytest.mark.parametrize("text", ["a", "seven.png", "số bảy", "https://example.org/7.png"])
 def test_not_base64(text):
     with pytest.raises(InputError, match="not valid base64"):
-        from_base64(text)
+        from_file(decode_base64(text))
 
 
 @pytest.mark.parametrize(

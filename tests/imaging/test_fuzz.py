@@ -10,7 +10,7 @@ from tests.imaging.scenes import DIGITS, paint, place, save
 from digitcaps.imaging import (
     InputError,
     NoInkError,
-    from_base64,
+    decode_base64,
     from_file,
     from_pixels,
     from_strokes,
@@ -67,8 +67,8 @@ def test_damaged_files(kind):
 
 @given(st.text())
 def test_any_text(text):
-    check(from_base64, text)
-    check(from_base64, "data:image/png;base64," + text)
+    check(lambda text: from_file(decode_base64(text)), text)
+    check(lambda text: from_file(decode_base64(text)), "data:image/png;base64," + text)
 
 
 @given(st.lists(st.lists(st.floats(0, 255), min_size=3, max_size=3), max_size=6))

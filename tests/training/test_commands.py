@@ -81,3 +81,16 @@ def test_evaluate_counts_mistakes_and_draws_them(run, tiny_data, tmp_path):
 def test_evaluate_defaults_to_every_model_on_mnist(run, tiny_data, tmp_path):
     out = run("evaluate", "--data", tiny_data, "--out", tmp_path).out
     assert re.findall(r"(\w+) on mnist: ", out) == ["linear", "mlp", "cnn", "capsnet"]
+
+
+def test_a_model_for_pairs_starts_from_the_single_digit_one_and_is_measured(
+    train, run, tiny_data, tmp_path, engine
+):
+    assert train("cnn-pairs", tmp_path, "--epochs", 1).code == 0
+    trained = load_weights(tmp_path / "cnn-pairs.safetensors", ("cnn", 36)).network
+    torch.testing.assert_close(
+        trained.block1[0].weight, engine.networks["cnn"].block1[0].weight, atol=0.02, rtol=0
+    )
+    assert "on 30 mnist pairs" in run("evaluate", "cnn-pairs", "--data", tiny_data, "--models", tmp_path).out
+    drawn = run("evaluate", "capsnet-pairs", "--strokes", tiny_data / "strokes.jsonl").out
+    assert float(re.search(r"50 drawn pairs: ([\d.]+)% of digits wrong", drawn).group(1)) < 20

@@ -20,7 +20,7 @@ Schema = TypeVar("Schema", bound=BaseModel)
 Result = TypeVar("Result")
 
 TOO_MANY_ITEMS = f"A batch holds at most {MAX_BATCH:,} items. Split it."
-_QUICK_TO_PARSE = 2**16  # bytes
+QUICK_TO_PARSE = 2**16  # bytes
 _MOST_FIELDS = 32
 
 
@@ -90,4 +90,4 @@ def check(schema: type[Schema], value: Any) -> Schema:
 async def parse(request: Request, service: Service, parser: Callable[[bytes], Result]) -> Result:
     """Apply `parser` to the body, off the event loop if that is large."""
     body = await request.body()
-    return parser(body) if len(body) <= _QUICK_TO_PARSE else await service.slow_lane.run(lambda: parser(body))
+    return parser(body) if len(body) <= QUICK_TO_PARSE else await service.slow_lane.run(lambda: parser(body))

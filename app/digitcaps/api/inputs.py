@@ -10,42 +10,50 @@ from digitcaps import imaging
 from digitcaps.api import bodies
 from digitcaps.api.schemas import MAX_BATCH, BatchBody, DigitBody
 from digitcaps.api.service import Service, ServiceDep, Upload
-from digitcaps.imaging import MAX_POINTS, SIZE, Digit, InputError, TooLargeError, UnsupportedImageError
+from digitcaps.imaging import (
+    MAX_POINTS,
+    PAIR,
+    SINGLE,
+    Digit,
+    Frame,
+    InputError,
+    TooLargeError,
+    UnsupportedImageError,
+)
 
 Given = TypeVar("Given", bound=DigitBody)
 
 Normalize = Annotated[
-    bool, Query(description=f"False feeds a {SIZE}×{SIZE} input, light on dark, to the model untouched.")
+    bool, Query(description="False feeds a picture of the model's own size, light on dark, untouched.")
 ]
 
 # Inputs past these take over a few milliseconds, and go to the slow lane.
 _LIGHT_PIXELS = 640 * 640
 _LIGHT_BYTES = 2**18
 _LIGHT_POINTS = 2000
+_FEW_NUMBERS = bodies.QUICK_TO_PARSE // 2  # a number and its comma take two bytes or more
 
 
-def file_upload(data: bytes, normalize: bool) -> Upload:
+def file_upload(data: bytes, normalize: bool, frame: Frame = SINGLE) -> Upload:
     heavy = len(data) > _LIGHT_BYTES or imaging.pixel_count(data) > _LIGHT_PIXELS
-    return Upload(partial(imaging.from_file, data, normalize=normalize), heavy)
+    return Upload(partial(imaging.from_file, data, normalize=normalize, frame=frame), heavy)
 
 
-def json_upload(body: DigitBody, normalize: bool) -> Upload:
+def json_upload(body: DigitBody, normalize: bool, frame: Frame = SINGLE) -> Upload:
     if body.image is not None:
-        return Upload(partial(imaging.from_base64, body.image, normalize=normalize), heavy=True)
+        return file_upload(imaging.decode_base64(body.image), normalize, frame)
     if body.pixels is not None:
-        # Read at once, as a list of Python floats is ten times the size of the text it came from.
-        if (
-            len(body.pixels) != SIZE * SIZE
-            and sum(len(row) for row in body.pixels if isinstance(row, list)) > 2**15
-        ):
-            digit = imaging.from_pixels(body.pixels, normalize=normalize)
-            return Upload(lambda: digit)
-        return Upload(partial(imaging.from_pixels, body.pixels, normalize=normalize))
+        read = partial(imaging.from_pixels, body.pixels, normalize=normalize, frame=frame)
+        if sum(len(row) if isinstance(row, list) else 1 for row in body.pixels) <= _FEW_NUMBERS:
+            return Upload(read)
+        # So many floats are too large to keep in a queue, and their body is already in the slow lane.
+        digit = read()
+        return Upload(lambda: digit)
     assert body.strokes is not None
     if not normalize:
-        raise InputError(f"Strokes have no size in pixels. Leave normalize on, or send {SIZE}×{SIZE} pixels.")
+        raise InputError("Strokes have no size in pixels. Leave normalize on, or send a picture or pixels.")
     heavy = sum(map(len, body.strokes)) > _LIGHT_POINTS
-    return Upload(partial(imaging.from_strokes, body.strokes, body.pen_width), heavy)
+    return Upload(partial(imaging.from_strokes, body.strokes, body.pen_width, frame), heavy)
 
 
 def parse_digit(schema: type[Given], body: bytes) -> Given:
@@ -71,23 +79,30 @@ async def given_file(request: Request) -> bytes:
     return data
 
 
+async def _given(request: Request, normalize: bool, frame: Frame) -> Upload:
+    if not bodies.is_json(request):
+        return file_upload(await given_file(request), normalize, frame)
+    service: Service = request.app.state.service
+    return await bodies.parse(
+        request, service, lambda body: json_upload(parse_digit(DigitBody, body), normalize, frame)
+    )
+
+
 async def _upload(request: Request, normalize: Normalize = True) -> Upload:
-    if bodies.is_json(request):
-        service: Service = request.app.state.service
-        return await bodies.parse(
-            request, service, lambda body: json_upload(parse_digit(DigitBody, body), normalize)
-        )
-    return file_upload(await given_file(request), normalize)
+    return await _given(request, normalize, SINGLE)
+
+
+async def _digit(request: Request, service: ServiceDep, normalize: Normalize = True) -> Digit:
+    return await service.read(await _given(request, normalize, SINGLE))
+
+
+async def _pair(request: Request, service: ServiceDep, normalize: Normalize = True) -> Digit:
+    return await service.read(await _given(request, normalize, PAIR))
 
 
 UploadDep = Annotated[Upload, Depends(_upload)]
-
-
-async def _digit(upload: UploadDep, service: ServiceDep) -> Digit:
-    return await service.read(upload)
-
-
 DigitDep = Annotated[Digit, Depends(_digit)]
+PairDep = Annotated[Digit, Depends(_pair)]
 
 
 def _item(make: Callable[[], Upload]) -> Upload | InputError:

@@ -11,6 +11,7 @@ from digitcaps.predictions import ModelName
 MAX_BATCH = 1024
 
 SEVEN: dict[str, Any] = {"strokes": [[[20, 20], [80, 20], [45, 110]]]}
+_BENT_SEVEN: dict[str, Any] = SEVEN | {"offsets": [0.2] + [0] * 15}
 
 DigitClass = Annotated[int, Field(ge=0, le=CLASSES - 1)]
 Scores = Annotated[list[float], Field(min_length=CLASSES, max_length=CLASSES)]
@@ -72,7 +73,7 @@ class DigitBody(Body):
 class PoseBody(DigitBody):
     """A digit in any form, or a capsule given as `digit` and `vector`."""
 
-    model_config = ConfigDict(json_schema_extra={"examples": [SEVEN | {"offsets": [0.2] + [0] * 15}]})
+    model_config = ConfigDict(json_schema_extra={"examples": [_BENT_SEVEN]})
 
     digit: DigitClass | None = Field(None, description="Which capsule. Needed with `vector`.")
     vector: GivenVector | None = None

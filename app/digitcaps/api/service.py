@@ -1,6 +1,7 @@
 """What routes use to get work done: the engine, and the threads that run it."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,11 +15,14 @@ from digitcaps.api.problems import RefusalError
 from digitcaps.engine.encoders import Array
 from digitcaps.engine.engine import Engine
 from digitcaps.engine.workers import Workers
+from digitcaps.errors import SetupError
 from digitcaps.imaging import Digit
 from digitcaps.predictions import MODEL_NAMES, ModelName, Prediction
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+logger = logging.getLogger(__name__)
 
 _MOST_WORKERS = 8  # past this, Python's lock is the limit; use replicas
 
@@ -37,8 +41,9 @@ class Service:
         waited, batched = metrics.queue_time.observe, metrics.batch_size.observe
         batch_limit = 4 if engine.device.type == "cpu" else 64
         self.workers = Workers(min(engine.callers, _MOST_WORKERS), batch_limit, waited, batched)
-        self.slow_lane = Workers(1 if engine.threads < 4 else 2, on_wait=waited)
-        """Large pictures and bodies. They never hold up a drawing, and few are unpacked at once."""
+        self.slow_lane = Workers(1, on_wait=waited)
+        """Large pictures and bodies. They never hold up a drawing, and one at a time bounds memory."""
+        self._pairs: Engine | None = None
         self._predictors = {name: partial(self._predict_together, name) for name in MODEL_NAMES}
         self._raw_runners = {name: partial(self._run_together, name) for name in MODEL_NAMES}
 
@@ -81,6 +86,19 @@ class Service:
         at_once = min(len(items), 3 * self.workers.count * self.workers.batch_limit)
         await asyncio.gather(*(feed() for _ in range(at_once)))
         return results
+
+    async def pairs_engine(self) -> Engine:
+        """The models for overlapping digits. They load on first use, to keep start-up short."""
+        return self._pairs or await self.slow_lane.run(self._load_pairs)
+
+    def _load_pairs(self) -> Engine:
+        try:
+            self._pairs = self._pairs or Engine(self.engine.settings, ("cnn", "capsnet"), pairs=True)
+        except SetupError as error:
+            logger.error("%s", error)
+            detail = "This server has no usable weights for overlapping digits. Its log names the file."
+            raise RefusalError(404, "no_model", detail) from None
+        return self._pairs
 
     def check_ready(self) -> None:
         if self.workers.closed:

@@ -104,7 +104,9 @@ def _values(tensor: InputTensor, raw: bytes) -> np.ndarray:
 
 def write_reply(request: InferBody, model: str, version: str, results: dict[str, Array]) -> Response:
     all_binary = request.parameters.get("binary_data_output")
-    wanted = {output.name: output.parameters.get("binary_data", all_binary) for output in request.outputs}
+    wanted: dict[str, Any] = {
+        output.name: output.parameters.get("binary_data", all_binary) for output in request.outputs
+    }
     outputs, raw = [], []
     for name, binary in (wanted or dict.fromkeys(results, all_binary)).items():
         if name not in results:

@@ -1,5 +1,6 @@
 """The four trained models, loaded once and ready to answer."""
 
+import cv2
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 from digitcaps.engine.device import resolve_device, usable_cores
 from digitcaps.engine.encoders import Array, Encoder, ReferenceEncoder, fastest_encoder
 from digitcaps.engine.weights import Weights, load_weights, weights_path
-from digitcaps.imaging import SIZE
+from digitcaps.imaging import PAIR, SIZE
 from digitcaps.networks import CapsNet
 from digitcaps.networks.capsnet import DIGIT_DIMS, ITERATIONS
 from digitcaps.predictions import MODEL_NAMES, ModelName, Prediction
@@ -22,18 +23,24 @@ def capsule_lengths(capsules: Array) -> Array:
 class Engine:
     """Takes and gives fp32 arrays, with pictures as [B, 28, 28] from 0 to 1."""
 
-    def __init__(self, settings: Settings, names: tuple[ModelName, ...] = MODEL_NAMES) -> None:
+    def __init__(
+        self, settings: Settings, names: tuple[ModelName, ...] = MODEL_NAMES, *, pairs: bool = False
+    ) -> None:
+        """With `pairs`, loads the 36×36 models for two overlapping digits instead."""
+        self.settings = settings
+        suffix, size = ("-pairs", PAIR.size) if pairs else ("", SIZE)
         folder, precision = settings.models, settings.precision
         self.device = resolve_device(settings.device)
         self.threads = settings.threads or usable_cores()
         self.callers = 1 if self.device.type == "mps" else self.threads  # MPS is not thread-safe
         """How many threads should call at once."""
-        # Cores are shared out by request, and the work that is left to torch is too small to split.
+        # Cores are shared out by request, and the work that is left to these two is too small to split.
         torch.set_num_threads(1)
+        cv2.setNumThreads(1)
         if precision == "fp32":
             torch.backends.cudnn.conv.fp32_precision = "ieee"  # type: ignore[attr-defined]
         self.weights: dict[ModelName, Weights] = {
-            name: load_weights(weights_path(folder, name), (name, SIZE)) for name in names
+            name: load_weights(weights_path(folder, name + suffix), (name, size)) for name in names
         }
         self.networks = {name: weights.network.to(self.device) for name, weights in self.weights.items()}
         if "cnn" in names:
@@ -46,7 +53,7 @@ class Engine:
             )
             self.decode(np.zeros((1, DIGIT_DIMS), np.float32), [0])
         for name in names:
-            self.scores(name, np.zeros((1, SIZE, SIZE), np.float32))
+            self.scores(name, np.zeros((1, size, size), np.float32))
 
     @property
     def capsnet(self) -> CapsNet:

@@ -1,5 +1,7 @@
 """Ink of any size to MNIST's conventions: fitted to 20×20 and centred by mass in 28×28."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,17 @@ Ink = NDArray[np.uint8]
 Digit = NDArray[np.float32]
 """What the models read: 28×28, light on dark, from 0 to 1."""
 
-SIZE = 28
-BOX = 20
+
+class Frame(NamedTuple):
+    size: int
+    """The side of the picture that a model reads."""
+    box: int
+    """The side of the square that the ink is fitted to."""
+
+
+SINGLE = Frame(28, 20)
+PAIR = Frame(36, 24)  # two 20 px digits, each shifted up to 4 px, usually span about this much
+SIZE = SINGLE.size
 THINNEST_STROKE = 2.1  # in output pixels; most of MNIST's strokes are wider
 _OVERSAMPLING = 4
 _CORE = 0.65  # the quantile of the inked pixels that counts as full strength
@@ -38,15 +49,15 @@ def stretch(contrast: Plane, floor: float, level: float) -> Ink:
     return u8(cv2.addWeighted(contrast, gain, contrast, 0, -floor * gain))
 
 
-def normalize(ink: Ink) -> Digit:
+def normalize(ink: Ink, frame: Frame = SINGLE) -> Digit:
     """Crop, thicken a thin pen, fit and centre. Grey levels are kept, as blurred photos need them."""
     box = Box.around(above(ink, FAINT))
     if not box.width:
         raise NoInkError
     ink = box.cut(ink)
     # Resampling would only blur a digit that already fits, give or take a faint last row.
-    fitted = ink if BOX - 1 <= box.extent <= BOX else _fit(_thicken(ink), BOX)
-    return _centre(fitted)
+    fitted = ink if frame.box - 1 <= box.extent <= frame.box else _fit(_thicken(ink, frame.box), frame.box)
+    return _centre(fitted, frame.size)
 
 
 def _fit(ink: Ink, side: int) -> Ink:
@@ -62,11 +73,11 @@ def _stroke_width(ink: Ink) -> float:
     return float(2 * cv2.sumElems(ink)[0] / outline)
 
 
-def _thicken(ink: Ink) -> Ink:
-    side = BOX * _OVERSAMPLING
+def _thicken(ink: Ink, box: int) -> Ink:
+    side = box * _OVERSAMPLING
     width = _stroke_width(ink) * side / max(ink.shape)
     # Growing the stroke grows the digit too: (width + growth) / (side + growth) is the share wanted.
-    share = THINNEST_STROKE / BOX
+    share = THINNEST_STROKE / box
     radius = round((share * side - width) / (1 - share) / 2)
     if radius < 1:
         return ink
@@ -78,14 +89,14 @@ def _thicken(ink: Ink) -> Ink:
     return u8(cv2.dilate(pad(small, radius), disc))
 
 
-def _centre(fitted: Ink) -> Digit:
-    """Shift by whole pixels, as MNIST did, so that the centre of mass lands on pixel (14, 14)."""
+def _centre(fitted: Ink, size: int) -> Digit:
+    """Shift by whole pixels, as MNIST did, so that the centre of mass lands on the middle pixel."""
     height, width = fitted.shape
     moments = cv2.moments(fitted)
     if not moments["m00"]:
         raise NoInkError
-    top = min(max(round(SIZE / 2 - moments["m01"] / moments["m00"]), 0), SIZE - height)
-    left = min(max(round(SIZE / 2 - moments["m10"] / moments["m00"]), 0), SIZE - width)
-    digit = np.zeros((SIZE, SIZE), np.float32)
+    top = min(max(round(size / 2 - moments["m01"] / moments["m00"]), 0), size - height)
+    left = min(max(round(size / 2 - moments["m10"] / moments["m00"]), 0), size - width)
+    digit = np.zeros((size, size), np.float32)
     digit[top : top + height, left : left + width] = fitted / np.float32(fitted.max())
     return digit

@@ -9,23 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitcaps.imaging.errors import InputError, NoInkError, TooLargeError
-from digitcaps.imaging.normalize import BOX, THINNEST_STROKE, Digit, Ink, normalize
+from digitcaps.imaging.normalize import SINGLE, THINNEST_STROKE, Digit, Frame, Ink, normalize
 
 Strokes = Sequence[Sequence[Sequence[float]]]
 
 MAX_POINTS = 20_000
 _CANVAS = 120
-_DEFAULT_PEN = 2.5 / BOX  # MNIST's typical stroke, as a share of the digit's size
+_DEFAULT_PEN = 2.5  # MNIST's typical stroke, in output pixels
 _SUBPIXEL_BITS = 4
 _SHAPE = "Each stroke must be a list of points, and each point a pair of numbers, [x, y]."
 
 
-def from_strokes(strokes: Strokes, pen_width: float | None = None) -> Digit:
+def from_strokes(strokes: Strokes, pen_width: float | None = None, frame: Frame = SINGLE) -> Digit:
     """Read `[[[x, y], ...], ...]`, y pointing down. `pen_width` is in the same units as the points."""
-    return normalize(draw_strokes(strokes, pen_width))
+    return normalize(draw_strokes(strokes, pen_width, frame), frame)
 
 
-def draw_strokes(strokes: Strokes, pen_width: float | None = None) -> Ink:
+def draw_strokes(strokes: Strokes, pen_width: float | None = None, frame: Frame = SINGLE) -> Ink:
     points = _points(strokes)
     if pen_width is not None and not 0 < pen_width < math.inf:
         raise InputError("The pen's width must be a number above 0, in the units of the points.")
@@ -33,9 +33,9 @@ def draw_strokes(strokes: Strokes, pen_width: float | None = None) -> Ink:
     points = points / 2 - points.min(axis=0) / 2
     half_span = float(points.max())
     if pen_width is None or not half_span:
-        pen = _DEFAULT_PEN
+        pen = _DEFAULT_PEN / frame.box
     else:
-        pen = max(1 / (1 + 2 * (half_span / pen_width)), THINNEST_STROKE / BOX)
+        pen = max(1 / (1 + 2 * (half_span / pen_width)), THINNEST_STROKE / frame.box)
     if half_span:
         points /= half_span
     points = points * _CANVAS * (1 - pen) + _CANVAS * pen / 2 + 2

@@ -5,6 +5,7 @@ import math
 import platform
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,9 +36,9 @@ class Checkpoint:
         return state
 
     def save(self, **state: Any) -> None:
-        partial = self.path.with_suffix(".partial")
-        torch.save({"run": self.run, **state}, partial)
-        partial.replace(self.path)
+        unfinished = self.path.with_suffix(".partial")
+        torch.save({"run": self.run, **state}, unfinished)
+        unfinished.replace(self.path)
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,9 @@ def make_optimizer(groups: Sequence[dict[str, Any]], weight_decay: float) -> tor
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=weight_decay, fused=True)
 
 
-def take_step(optimizer: torch.optim.Optimizer, loss_of: Callable[[Step], Tensor], batch: Step) -> Tensor:
+def take_step(optimizer: torch.optim.Optimizer, compute_loss: Callable[[], Tensor]) -> Tensor:
     with mixed_precision(optimizer.param_groups[0]["params"][0].device):
-        loss = loss_of(batch)
+        loss = compute_loss()
     optimizer.zero_grad()
     torch.autograd.backward(loss)
     optimizer.step()
@@ -89,14 +90,17 @@ def take_step(optimizer: torch.optim.Optimizer, loss_of: Callable[[Step], Tensor
 def fit(
     network: nn.Module,
     groups: Sequence[dict[str, Any]],
-    loss_of: Callable[[Step], Tensor],
+    loss_of: Callable[[Step, float], Tensor],
     batches: Callable[[], Iterator[Step]],
     validate: Callable[[], str],
     schedule: Schedule,
     checkpoint: Checkpoint,
     progress: Progress,
 ) -> None:
-    """Train, saving after each epoch. Each has its own seed, so a resumed run ends as an unbroken one."""
+    """Train, saving after each epoch. Each has its own seed, so a resumed run ends as an unbroken one.
+
+    `loss_of` takes a batch and the share of the run that is done.
+    """
     peak_rates = [group["lr"] for group in groups]
     optimizer = make_optimizer(groups, schedule.weight_decay)
     first_epoch = 0
@@ -114,7 +118,7 @@ def fit(
         for step, batch in enumerate(batches(), epoch * schedule.steps_per_epoch):
             for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
                 group["lr"] = peak * _rate(step / total)
-            losses.append(take_step(optimizer, loss_of, batch))
+            losses.append(take_step(optimizer, partial(loss_of, batch, step / total)))
             progress.advance(task)
         network.eval()
         checkpoint.save(network=network.state_dict(), optimizer=optimizer.state_dict(), epoch=epoch + 1)

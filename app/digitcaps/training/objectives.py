@@ -15,7 +15,7 @@ from digitcaps.training.recipes import Recipe
 
 class Objective(Protocol):
     def parameter_groups(self) -> list[dict[str, Any]]: ...
-    def loss(self, batch: Batch) -> Tensor: ...
+    def loss(self, batch: Batch, progress: float) -> Tensor: ...
     def scores(self, images: Tensor) -> Tensor: ...
 
 
@@ -31,8 +31,12 @@ class SoftmaxObjective:
         logits: Tensor = self.network(images)
         return logits.float()
 
-    def loss(self, batch: Batch) -> Tensor:
-        return losses.softmax_loss(self.scores(batch.images), batch.targets)
+    def loss(self, batch: Batch, progress: float) -> Tensor:
+        loss = losses.softmax_loss(self.scores(batch.images), batch.targets)
+        if self.recipe.l2:
+            matrices = [parameter for parameter in self.network.parameters() if parameter.ndim > 1]
+            loss = loss + self.recipe.l2 * sum(matrix.square().sum() for matrix in matrices)
+        return loss
 
 
 class CapsuleObjective:
@@ -61,16 +65,16 @@ class CapsuleObjective:
     def scores(self, images: Tensor) -> Tensor:
         return lengths(self.capsules(images))
 
-    def loss(self, batch: Batch) -> Tensor:
+    def loss(self, batch: Batch, progress: float) -> Tensor:
         presence, capsules = self.encoder(batch.images)
         vectors, digits, layers = labelled_capsules(capsules, batch)
+        share = 1 if progress < 0.5 else self.recipe.late_share
         # Noise makes the encoder spread poses widely, so that a slider's range stays among real digits.
-        pictures = self.network.decoder(vectors + torch.randn_like(vectors) * self.recipe.pose_noise, digits)
-        return (
-            losses.margin_loss(lengths(capsules), batch.targets)
-            + self.recipe.reconstruction * losses.reconstruction_loss(pictures.float(), layers)
-            + self.recipe.sparsity * losses.sparsity_loss(presence)
-        )
+        noise = torch.randn_like(vectors) * self.recipe.pose_noise * share
+        pictures = self.network.decoder(vectors + noise, digits)
+        shaping = self.recipe.reconstruction * losses.reconstruction_loss(pictures.float(), layers)
+        shaping = shaping + self.recipe.sparsity * losses.sparsity_loss(presence)
+        return losses.margin_loss(lengths(capsules), batch.targets) + share * shaping
 
 
 def labelled_capsules(capsules: Tensor, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:

@@ -2,9 +2,10 @@
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
-PAIR_SIZE = 36
+from digitcaps.imaging import PAIR
+from digitcaps.networks import CapsNet
 
 
 def overlay(
@@ -16,7 +17,19 @@ def overlay(
     chosen = torch.stack(
         [paired, torch.multinomial(differs[paired].float(), 1, generator=generator)[:, 0]], 1
     )
-    slack = PAIR_SIZE - images.shape[-1]
-    windows = F.pad(images[:, 0], (slack,) * 4).unfold(1, PAIR_SIZE, 1).unfold(2, PAIR_SIZE, 1)
+    slack = PAIR.size - images.shape[-1]
+    windows = F.pad(images[:, 0], (slack,) * 4).unfold(1, PAIR.size, 1).unfold(2, PAIR.size, 1)
     rows, columns = torch.randint(slack + 1, (2, *chosen.shape), generator=generator)
     return labels[chosen], windows[chosen, rows, columns]
+
+
+def start_from(network: nn.Module, single: nn.Module) -> None:
+    """Give a network for pairs what one for single digits has learned."""
+    own, learned = network.state_dict(), single.state_dict()
+    fitting = {name: tensor for name, tensor in learned.items() if tensor.shape == own[name].shape}
+    if isinstance(network, CapsNet) and isinstance(single, CapsNet):
+        # The votes are stretched over the larger grid, and weakened because more parts now cast them.
+        W = single.digits.W.view(1, single.grid, single.grid, -1).permute(0, 3, 1, 2)
+        W = F.interpolate(W, network.grid, mode="bilinear", align_corners=True).permute(0, 2, 3, 1)
+        fitting["digits.W"] = W.reshape_as(network.digits.W) * (single.grid / network.grid) ** 2
+    network.load_state_dict(fitting, strict=False)

@@ -23,7 +23,9 @@ class CapsuleRecipe:
     sparsity: float = 0.6
     reconstruction: float = 0.008  # the paper has 0.0005
     pose_noise: float = 0.015
-    decoder_epochs: int = 60
+    late_share: float = 0.25
+    """What is left of those three in the second half of training, when accuracy comes first."""
+    decoder_epochs: int = 25
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Recipe:
     epochs: int
     learning_rate: float
     weight_decay: float = 0.1
+    l2: float = 0
+    """A penalty on squared weights. Unlike AdamW's decay, it quiets pixels that are rarely inked."""
     batch_size: int = 128
     seed: int = 0
     augmentation: Augmentation | None = None
@@ -43,15 +47,16 @@ class Recipe:
 
     def describe(self) -> dict[str, Any]:
         described = asdict(self)
-        if not self.architecture.startswith("capsnet"):
+        if self.architecture != "capsnet":
             del described["capsules"]
         return described
 
 
 _CNN = Recipe("cnn", epochs=22, learning_rate=3e-3, augmentation=Augmentation(), generated=True)
+_CNN_PAIRS = Recipe("cnn", epochs=4, learning_rate=3e-3, pairs=True)
 
 RECIPES = {
-    "linear": Recipe("linear", epochs=12, learning_rate=3e-3),
+    "linear": Recipe("linear", epochs=12, learning_rate=3e-3, weight_decay=0, l2=1e-4),
     "mlp": Recipe(
         "mlp",
         epochs=40,
@@ -60,4 +65,13 @@ RECIPES = {
     ),
     "cnn": _CNN,
     "capsnet": replace(_CNN, architecture="capsnet", learning_rate=1.5e-3),
+    "cnn-pairs": _CNN_PAIRS,
+    "capsnet-pairs": replace(
+        _CNN_PAIRS,
+        architecture="capsnet",
+        learning_rate=1.5e-3,
+        capsules=CapsuleRecipe(
+            sparsity=0.1, reconstruction=0.002, pose_noise=0, late_share=1, decoder_epochs=0
+        ),
+    ),
 }

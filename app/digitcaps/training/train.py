@@ -10,15 +10,15 @@ from rich.progress import Progress
 from torch import Tensor
 
 from digitcaps.engine.device import usable_cores
-from digitcaps.engine.weights import ModelCard, Weights, save_weights
-from digitcaps.imaging import SIZE
+from digitcaps.engine.weights import ModelCard, Weights, load_weights, save_weights, weights_path
+from digitcaps.imaging import PAIR, SIZE
 from digitcaps.networks import ARCHITECTURES
 from digitcaps.training.batches import Batch, hits, make_batch, plain_batches
 from digitcaps.training.corpus import Corpus, build_corpus
 from digitcaps.training.datasets import read_mnist
 from digitcaps.training.loop import Checkpoint, Schedule, fit, keep_freed_memory, mixed_precision
 from digitcaps.training.objectives import CapsuleObjective, labelled_capsules, objective_for
-from digitcaps.training.pairs import PAIR_SIZE
+from digitcaps.training.pairs import start_from
 from digitcaps.training.recipes import Recipe
 
 _DECODER_BATCH = 256
@@ -32,14 +32,21 @@ def train(
     out: Path,
     device: torch.device,
     warn: Callable[[str], None],
+    models: Path,
 ) -> ModelCard:
+    """A model for pairs starts from the single-digit one in the folder `models`."""
+    name = recipe.architecture
+    single = load_weights(weights_path(models, name), (name, SIZE)).network if recipe.pairs else None
     torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     out.parent.mkdir(parents=True, exist_ok=True)
     with Progress() as progress:
         reading = progress.add_task("reading digits", total=None)
         corpus = build_corpus(data, strokes, images, generated=recipe.generated, seed=recipe.seed, warn=warn)
         progress.remove_task(reading)
-        return Run(recipe, corpus, out, device, progress).train(read_mnist(data, train=False))
+        run = Run(recipe, corpus, out, device, progress)
+        if single:
+            start_from(run.network, single)
+        return run.train(read_mnist(data, train=False))
 
 
 class Run:
@@ -48,7 +55,7 @@ class Run:
     ) -> None:
         self.recipe, self.corpus, self.out, self.device, self.progress = recipe, corpus, out, device, progress
         self.sizes = {name: len(source.labels) for name, source in corpus.sources.items()}
-        self.size = PAIR_SIZE if recipe.pairs else SIZE
+        self.size = PAIR.size if recipe.pairs else SIZE
         torch.manual_seed(recipe.seed)
         self.network = ARCHITECTURES[recipe.architecture](self.size).to(device)
         self.objective = objective_for(self.network, recipe)
@@ -137,7 +144,7 @@ class Run:
         def batches() -> Iterator[Tensor]:
             yield from torch.randperm(len(digits)).split(_DECODER_BATCH)
 
-        def loss(chosen: Tensor) -> Tensor:
+        def loss(chosen: Tensor, progress: float) -> Tensor:
             logits = decoder.logits(vectors[chosen], digits[chosen])
             return F.binary_cross_entropy_with_logits(logits.float(), pictures[chosen])
 

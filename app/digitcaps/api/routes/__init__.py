@@ -1,6 +1,16 @@
 """One module for each group of routes."""
 
-from digitcaps.api.routes import basics, capsules, dimensions, explain, predict, robustness, status, v2
+from digitcaps.api.routes import (
+    basics,
+    capsules,
+    dimensions,
+    explain,
+    overlap,
+    predict,
+    robustness,
+    status,
+    v2,
+)
 
 # Routes are matched in order, so the busiest come first.
 ROUTERS = [
@@ -10,6 +20,7 @@ ROUTERS = [
     explain.router,
     robustness.router,
     basics.router,
+    overlap.router,
     status.router,
     v2.router,
 ]
