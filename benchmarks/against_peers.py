@@ -84,7 +84,7 @@ def parity(digits: Array) -> None:
     table("Against fp32", ["", "Pictures", "Labels changed", "Largest change of a length"], results)
 
 
-def http(drawings: list[list[Stroke]], fp32: Path, seconds: float = 6) -> None:
+def http(drawings: list[list[Stroke]], fp32: Path, seconds: float = 4) -> None:
     pictures = [inputs.canvas_png(drawing) for drawing in drawings]
     raw = [wire("/api/predict", content=picture) for picture in pictures]
     multipart = [wire("/api/predict", files={"file": picture}) for picture in pictures]
@@ -160,7 +160,7 @@ def training(digits: Array) -> None:
     def textbook_step(index: int) -> None:
         capsules = textbook.encode(batch.images)
         vectors, labels, targets = labelled_capsules(capsules, batch)
-        loss = losses.margin_loss(lengths(capsules), batch.targets)
+        loss = losses.margin_loss(lengths(capsules), batch.targets).mean()
         adam.zero_grad()
         (loss + 0.0005 * losses.reconstruction_loss(textbook.decoder(vectors, labels), targets)).backward()
         adam.step()
@@ -169,9 +169,14 @@ def training(digits: Array) -> None:
     keep_freed_memory()  # cannot be undone, so the textbook goes first
     objective = objective_for(CapsNet(), recipe)
     optimizer = make_optimizer(objective.parameter_groups(), recipe.weight_decay)
+
+    def our_loss() -> torch.Tensor:
+        misreading, penalty = objective.loss(batch, 0)
+        return misreading.mean() + penalty
+
     steps = {
         "Textbook fp32, with our allocator setting": textbook_step,
-        OURS: lambda index: take_step(optimizer, lambda: objective.loss(batch, 0)),
+        OURS: lambda index: take_step(optimizer, our_loss),
     }
     times |= race(steps, seconds=3, rounds=1)
     rows = [[name, f"{t / len(images) * 1e3:.2f} ({t / times[OURS]:.1f}×)"] for name, t in times.items()]

@@ -44,7 +44,7 @@ def test_training_learns_and_records_what_it_did(train, tiny_data, tmp_path):
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(train, tmp_path, monkeypatch, model, steps):
     monkeypatch.setitem(ARCHITECTURES, "capsnet", partial(CapsNet, channels=4, types=2))
     monkeypatch.setitem(
-        RECIPES, "capsnet", replace(RECIPES["capsnet"], capsules=CapsuleRecipe(decoder_epochs=2))
+        RECIPES, "capsnet", replace(RECIPES["capsnet"], capsules=CapsuleRecipe(rank=3, decoder_epochs=2))
     )
     train(model, tmp_path / "whole", "--epochs", 2)
     interrupt_after(monkeypatch, steps)

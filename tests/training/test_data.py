@@ -1,4 +1,5 @@
 import codecs
+from dataclasses import replace
 
 import pytest
 import torch
@@ -10,26 +11,21 @@ from digitcaps.training.corpus import NOT_A_DIGIT, build_corpus, hold_out
 from digitcaps.training.datasets import list_pictures, read_strokes
 from digitcaps.training.pairs import overlay
 from digitcaps.training.recipes import RECIPES, Augmentation
+from digitcaps.training.sampler import Sampler
 
 LINE = '{"label": 7, "strokes": [[[0, 0], [5, 0], [2, 9]]]}'
 
 
 def test_a_corpus_mixes_every_source_and_keeps_whole_writers_out(tiny_data):
-    corpus = build_corpus(
-        tiny_data,
-        tiny_data / "strokes.jsonl",
-        tiny_data / "pictures",
-        generated=True,
-        seed=0,
-        warn=pytest.fail,
-    )
+    own = tiny_data, tiny_data / "strokes.jsonl", tiny_data / "pictures"
+    corpus = build_corpus(*own, RECIPES["cnn"], pytest.fail)
     assert {name: len(labels) for name, (_, labels) in corpus.validation.items()} == {
         "strokes": 10,
         "images": 10,
         "mnist": 10,
     }
     images, labels = corpus.epoch()
-    assert images.shape == (290 + 40 * 2 + 40 * 3 + 23 + 23, 28, 28)
+    assert images.shape == (290 + 40 * 2 + 40 * 3 + 23 * 2 + 23, 28, 28)
     assert (labels == NOT_A_DIGIT).sum() == 23
 
 
@@ -82,9 +78,21 @@ def test_augmentation_changes_pictures_within_range():
     torch.testing.assert_close(augment(images, Augmentation(0, 0, 0, 0, 0, 0)), images, atol=1e-4, rtol=0)
 
 
+def test_an_epoch_shows_each_sample_once_until_some_prove_hard():
+    torch.manual_seed(0)
+    focused, even = Sampler(1000, focus=10), Sampler(1000, focus=0)
+    assert sorted(focused.epoch().tolist()) == list(range(1000))
+    for sampler in (focused, even):
+        sampler.record(torch.arange(1000), (torch.arange(1000) < 25).float())
+    assert sorted(even.epoch().tolist()) == list(range(1000))
+    counts = focused.epoch().bincount(minlength=1000)
+    # 25 hard samples weigh 11 each, against 975 that weigh 1.
+    assert (set(counts[:25].tolist()), set(counts[25:].tolist())) == ({8, 9}, {0, 1})
+
+
 def test_the_cnn_and_capsnet_get_the_same_data():
     cnn, capsnet = RECIPES["cnn"], RECIPES["capsnet"]
-    assert (cnn.augmentation, cnn.generated, cnn.epochs) == (capsnet.augmentation, True, capsnet.epochs)
+    assert replace(cnn, architecture="capsnet") == capsnet
 
 
 def test_pairs_have_different_classes_and_shifts_of_up_to_four():

@@ -11,11 +11,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from digitcaps.engine.blends import split_into_blends
 from digitcaps.engine.onnx_graph import Graph
 from digitcaps.networks.capsnet import CLASSES, DIGIT_DIMS, ITERATIONS, PRIMARY_DIMS, CapsNet
 
 _ONE = np.float32(1)
+_TINY = np.float32(1e-20)
 _ZERO = np.uint8(0)
+_MIDDLE = np.uint8(128)
 _PIXEL_STEP = np.float32(1 / 255)
 
 
@@ -69,23 +72,44 @@ def _conv1(graph: Graph, network: CapsNet, signed: bool) -> tuple[str, Tensor]:
     return graph("com.microsoft.QLinearConv", *arguments, channels_last=1), steps
 
 
+def _product(graph: Graph, rows: str, zero: np.uint8, kernels: Tensor, signed: bool, *bias: Tensor) -> str:
+    """Rows of bytes times `kernels`, in fp32. ONNX Runtime's convolution would round its output to bytes."""
+    levels, scale, level_zero = _quantize(kernels, signed)
+    matrix = levels.transpose(2, 3, 1, 0).reshape(-1, len(kernels))
+    rows = graph("Reshape", rows, [-1, len(matrix)])
+    arguments = (rows, matrix, _ONE, scale, zero, level_zero, *(tensor.numpy() for tensor in bias))
+    return graph("com.microsoft.MatMulIntegerToFloat", *arguments)
+
+
+def _evened(blends: Tensor, kernels: Tensor) -> tuple[Tensor, Tensor]:
+    """Turn the blends at random, so that they are of like size and one 8-bit scale suits them all."""
+    turn = torch.linalg.qr(
+        torch.randn(len(blends), len(blends), generator=torch.Generator().manual_seed(0))
+    ).Q
+    return turn @ blends, torch.einsum("orhw,qr->oqhw", kernels, turn)
+
+
 def _primary_caps(graph: Graph, network: CapsNet, features: str, steps: Tensor, signed: bool) -> str:
-    """A product with gathered patches, because ONNX Runtime's convolution would round its output to bytes."""
+    """First the few blends of maps that the kernels read, then the kernels on those."""
     conv = network.primary.conv
     assert conv.bias is not None
+    assert network.conv1.bias is not None
     (kernel, _), (stride, _) = conv.kernel_size, conv.stride
     side = network.decoder.size - network.conv1.kernel_size[0] + 1
+    blends, kernels = _evened(*split_into_blends(conv.weight))
+    # Measured from their values on blank paper, most blends are zero, which rounds exactly.
+    blank = blends @ ((network.conv1.bias.relu() / steps).nan_to_num(0, 0).round() * steps)
+    maps = _product(graph, features, _ZERO, (blends * steps)[..., None, None], signed, -blank)
+    maps = graph("Reshape", maps, [-1, side * side * len(blends)])
+    # Each picture has its own scale, so that none depends on its batch.
+    step = graph("Max", graph("Div", graph("ReduceMax", graph("Abs", maps), [1]), np.float32(127)), _TINY)
+    levels = graph("QuantizeLinear", graph("Div", maps, step), _ONE, _MIDDLE)
     places = torch.arange(side * side).view(side, side).unfold(0, kernel, stride).unfold(1, kernel, stride)
-    patches = graph(
-        "Gather",
-        graph("Reshape", features, [-1, side * side, conv.in_channels]),
-        places.flatten().numpy(),
-        axis=1,
-    )
-    levels, scale, zero = _quantize(conv.weight * steps.view(-1, 1, 1), signed)
-    matrix = levels.transpose(2, 3, 1, 0).reshape(-1, conv.out_channels)
-    rows = graph("Reshape", patches, [-1, len(matrix)])
-    s = graph("com.microsoft.MatMulIntegerToFloat", rows, matrix, _ONE, scale, _ZERO, zero, conv.bias.numpy())
+    levels = graph("Reshape", levels, [-1, side * side, len(blends)])
+    s = _product(graph, graph("Gather", levels, places.flatten().numpy(), axis=1), _MIDDLE, kernels, signed)
+    s = graph("Mul", graph("Reshape", s, [-1, network.grid**2 * conv.out_channels]), step)
+    bias = conv.bias + kernels.sum(dim=(2, 3)) @ blank
+    s = graph("Add", s, bias.repeat(network.grid**2).numpy())
     s = graph("Reshape", s, [-1, len(network.digits.W), PRIMARY_DIMS])
     return _squash(graph, graph("Transpose", s, perm=[0, 2, 1]), axis=1)  # [B, 8, I]
 

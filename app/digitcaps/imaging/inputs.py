@@ -26,7 +26,7 @@ _SHAPE = "Pixels must be rows of numbers, all of one length, or {} numbers in on
 
 
 def from_file(data: bytes, *, normalize: bool = True, frame: Frame = SINGLE) -> Digit:
-    """Read an image file. Without `normalize` it must be the frame's size, and is taken as it shows on black."""
+    """Read an image file. Without `normalize` it must fit the frame, and is taken as it shows on black."""
     if normalize:
         return _read(previews(data), frame)
     return _untouched(grey(over_backdrop(decode(data), 0)), 255, frame.size)

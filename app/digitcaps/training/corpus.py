@@ -11,11 +11,12 @@ from torch import Tensor
 from digitcaps.imaging import InputError, from_file, normalize
 from digitcaps.training import synthetic
 from digitcaps.training.datasets import as_bytes, list_pictures, pen_digit_pixels, read_mnist, read_strokes
+from digitcaps.training.recipes import Recipe
 
 NOT_A_DIGIT = -1
 _VALIDATION_SHARE = 0.1
 _MNIST_VALIDATION_SHARE = 1 / 30
-_HANDS_PER_STROKE_DIGIT = 6
+_HANDS_PER_STROKE_DIGIT = 8
 _VERSIONS_OF_GENERATED = 10
 
 
@@ -42,15 +43,14 @@ class Corpus:
         return sum(len(source.labels) * source.repeats for source in self.sources.values())
 
     def epoch(self) -> tuple[Tensor, Tensor]:
-        """Shuffled pictures [N, 28, 28] and labels, drawn from torch's global generator."""
+        """Pictures [N, 28, 28] and labels, in a fixed order. Torch's global generator picks the versions."""
         images, labels = [], []
         for source in self.sources.values():
             count, versions = source.images.shape[:2]
             for _ in range(source.repeats):
                 images.append(source.images[torch.arange(count), torch.randint(versions, (count,))])
                 labels.append(source.labels)
-        order = torch.randperm(len(self))
-        return torch.cat(images)[order], torch.cat(labels)[order]
+        return torch.cat(images), torch.cat(labels)
 
 
 def hold_out(writers: Sequence[Hashable]) -> Tensor:
@@ -61,15 +61,9 @@ def hold_out(writers: Sequence[Hashable]) -> Tensor:
 
 
 def build_corpus(
-    data: Path,
-    strokes: Path | None,
-    images: Path | None,
-    *,
-    generated: bool,
-    seed: int,
-    warn: Callable[[str], None],
+    data: Path, strokes: Path | None, images: Path | None, recipe: Recipe, warn: Callable[[str], None]
 ) -> Corpus:
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(recipe.seed)
     corpus = Corpus()
     # The user's own files come first, so that a fault in them shows at once.
     if strokes:
@@ -77,7 +71,7 @@ def build_corpus(
     if images:
         _add_pictures(corpus, images, warn)
     _add_mnist(corpus, data)
-    if generated:
+    if recipe.generated:
         _add_generated(corpus, random)
     return corpus
 
@@ -120,7 +114,8 @@ def _add_pictures(corpus: Corpus, folder: Path, warn: Callable[[str], None]) -> 
 def _add_generated(corpus: Corpus, random: np.random.Generator) -> None:
     real = torch.cat([source.images[:, 0] for source in corpus.sources.values()])
     count = len(real) // 16
-    forms = [synthetic.regional_forms(count, random) for _ in range(_VERSIONS_OF_GENERATED // 2)]
-    corpus.sources["regional forms"] = Source(torch.stack([images for images, _ in forms], 1), forms[0][1])
+    forms = [synthetic.regional_forms(count, random) for _ in range(_VERSIONS_OF_GENERATED)]
+    versions = torch.stack([images for images, _ in forms], 1)
+    corpus.sources["regional forms"] = Source(versions, forms[0][1], repeats=2)
     others = synthetic.non_digits(count * _VERSIONS_OF_GENERATED, real, random)
     corpus.sources["non-digits"] = Source(others.unflatten(0, (count, -1)), torch.full((count,), NOT_A_DIGIT))

@@ -1,4 +1,4 @@
-"""Losses, each summed over a sample and averaged over the batch. `T` is [B, 10]: 1 for each digit present."""
+"""Losses. `T` is [B, 10]: 1 for each digit present."""
 
 import torch.nn.functional as F
 from torch import Tensor
@@ -7,16 +7,18 @@ from digitcaps.networks.capsnet import margin_terms
 
 
 def margin_loss(lengths: Tensor, T: Tensor) -> Tensor:
-    return margin_terms(lengths, T).sum(dim=1).mean()
+    """One for each sample."""
+    return margin_terms(lengths, T).sum(dim=1)
 
 
 def reconstruction_loss(pictures: Tensor, targets: Tensor) -> Tensor:
+    """Summed over a picture and averaged over the batch."""
     return (pictures - targets).square().flatten(1).sum(dim=1).mean()
 
 
 def softmax_loss(logits: Tensor, T: Tensor) -> Tensor:
-    """Cross-entropy with the digits present, or with all ten equally where there is none."""
-    return F.cross_entropy(logits, F.normalize(T + 1e-3, p=1))
+    """Each sample's divergence from the digits present, or from all ten equally where there is none."""
+    return F.kl_div(logits.log_softmax(dim=1), F.normalize(T + 1e-3, p=1), reduction="none").sum(dim=1)
 
 
 def sparsity_loss(presence: Tensor) -> Tensor:

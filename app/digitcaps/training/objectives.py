@@ -14,42 +14,46 @@ from digitcaps.training.recipes import Recipe
 
 
 class Objective(Protocol):
+    learner: nn.Module
+
     def parameter_groups(self) -> list[dict[str, Any]]: ...
-    def loss(self, batch: Batch, progress: float) -> Tensor: ...
     def scores(self, images: Tensor) -> Tensor: ...
+    def loss(self, batch: Batch, progress: float) -> tuple[Tensor, Tensor]:
+        """How badly each sample is read, and a penalty to add to their mean."""
 
 
 class SoftmaxObjective:
     def __init__(self, network: nn.Module, recipe: Recipe) -> None:
-        self.network = network.to(memory_format=torch.channels_last)
+        self.learner = network.to(memory_format=torch.channels_last)
         self.recipe = recipe
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        return [{"params": list(self.network.parameters()), "lr": self.recipe.learning_rate}]
+        return [{"params": list(self.learner.parameters()), "lr": self.recipe.learning_rate}]
 
     def scores(self, images: Tensor) -> Tensor:
-        logits: Tensor = self.network(images)
+        logits: Tensor = self.learner(images)
         return logits.float()
 
-    def loss(self, batch: Batch, progress: float) -> Tensor:
-        loss = losses.softmax_loss(self.scores(batch.images), batch.targets)
-        if self.recipe.l2:
-            matrices = [parameter for parameter in self.network.parameters() if parameter.ndim > 1]
-            loss = loss + self.recipe.l2 * sum(matrix.square().sum() for matrix in matrices)
-        return loss
+    def loss(self, batch: Batch, progress: float) -> tuple[Tensor, Tensor]:
+        misreading = losses.softmax_loss(self.scores(batch.images), batch.targets)
+        matrices = [weight for weight in self.learner.parameters() if self.recipe.l2 and weight.ndim > 1]
+        squares = sum((matrix.square().sum() for matrix in matrices), misreading.new_zeros(()))
+        return misreading, self.recipe.l2 * squares
 
 
 class CapsuleObjective:
     def __init__(self, network: CapsNet, recipe: Recipe) -> None:
         self.network = network
-        self.encoder = FastCapsNet(network).to(network.conv1.weight.device)
+        self.encoder = FastCapsNet(network, recipe.capsules.rank).to(network.conv1.weight.device)
+        self.learner: nn.Module = self.encoder
         self.learning_rate = recipe.learning_rate
         self.recipe = recipe.capsules
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         rates = {
             self.network.conv1: 1.0,
-            self.network.primary: self.recipe.primary_rate,
+            self.encoder.blend: 1.0,
+            self.encoder.primary: self.recipe.primary_rate,
             self.network.digits: self.recipe.vote_rate,
             self.network.decoder: 1.0,
         }
@@ -65,7 +69,7 @@ class CapsuleObjective:
     def scores(self, images: Tensor) -> Tensor:
         return lengths(self.capsules(images))
 
-    def loss(self, batch: Batch, progress: float) -> Tensor:
+    def loss(self, batch: Batch, progress: float) -> tuple[Tensor, Tensor]:
         presence, capsules = self.encoder(batch.images)
         vectors, digits, layers = labelled_capsules(capsules, batch)
         share = 1 if progress < 0.5 else self.recipe.late_share
@@ -74,7 +78,7 @@ class CapsuleObjective:
         pictures = self.network.decoder(vectors + noise, digits)
         shaping = self.recipe.reconstruction * losses.reconstruction_loss(pictures.float(), layers)
         shaping = shaping + self.recipe.sparsity * losses.sparsity_loss(presence)
-        return losses.margin_loss(lengths(capsules), batch.targets) + share * shaping
+        return losses.margin_loss(lengths(capsules), batch.targets), share * shaping
 
 
 def labelled_capsules(capsules: Tensor, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:

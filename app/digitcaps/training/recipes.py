@@ -18,14 +18,16 @@ class Augmentation:
 
 @dataclass(frozen=True)
 class CapsuleRecipe:
-    primary_rate: float = 0.4  # PrimaryCaps' learning rate, relative to the recipe's
-    vote_rate: float = 3.0  # the same for W
+    rank: int = 32
+    """PrimaryCaps' kernels learn to read this many blends of Conv1's 256 maps."""
+    primary_rate: float = 0.22  # PrimaryCaps' learning rate, relative to the recipe's
+    vote_rate: float = 2.7  # the same for W
     sparsity: float = 0.6
     reconstruction: float = 0.008  # the paper has 0.0005
     pose_noise: float = 0.015
     late_share: float = 0.25
     """What is left of those three in the second half of training, when accuracy comes first."""
-    decoder_epochs: int = 25
+    decoder_epochs: int = 16
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Recipe:
     """Whether regional forms and non-digits are mixed in."""
     pairs: bool = False
     """Whether each sample is two digits on top of each other."""
+    focus: float = 0
+    """How many times more often the hardest samples are shown than the easiest, less one."""
     capsules: CapsuleRecipe = field(default_factory=CapsuleRecipe)
 
     def describe(self) -> dict[str, Any]:
@@ -52,7 +56,7 @@ class Recipe:
         return described
 
 
-_CNN = Recipe("cnn", epochs=22, learning_rate=3e-3, augmentation=Augmentation(), generated=True)
+_CNN = Recipe("cnn", epochs=16, learning_rate=3e-3, augmentation=Augmentation(), generated=True, focus=10)
 _CNN_PAIRS = Recipe("cnn", epochs=4, learning_rate=3e-3, pairs=True)
 
 RECIPES = {
@@ -64,7 +68,7 @@ RECIPES = {
         augmentation=Augmentation(shift=1, rotation=8, scale=0.08, shear=0.1, elastic=0.5),
     ),
     "cnn": _CNN,
-    "capsnet": replace(_CNN, architecture="capsnet", learning_rate=1.5e-3),
+    "capsnet": replace(_CNN, architecture="capsnet"),
     "cnn-pairs": _CNN_PAIRS,
     "capsnet-pairs": replace(
         _CNN_PAIRS,

@@ -8,6 +8,7 @@ real ones. On 20×20 maps that leaves 592 channel products where the direct form
 import math
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 
@@ -48,22 +49,16 @@ class SpectralConv(nn.Module):
     def __init__(self, conv: nn.Conv2d, side: int) -> None:
         super().__init__()
         self.conv = conv
-        kernel = conv.kernel_size[0]
-        signal, taps, inverse = _transforms(side // 2, (kernel + 1) // 2)
-        by_parity = torch.zeros(2, 2, len(taps), kernel + 1, kernel + 1)
-        for row in range(2):
-            for column in range(2):
-                by_parity[row, column, :, row::2, column::2] = taps
-        self.register_buffer("signal", signal.float().expand(4, -1, -1).contiguous())
-        self.register_buffer("taps", by_parity[..., :kernel, :kernel].reshape(-1, kernel * kernel))
-        self.register_buffer("inverse", inverse.float().repeat(1, 4))
+        signal, taps, inverse = _transforms(side // 2, (conv.kernel_size[0] + 1) // 2)
+        for name, matrix in {"signal": signal, "taps": taps.flatten(1), "inverse": inverse}.items():
+            self.register_buffer(name, matrix.float().contiguous(), persistent=False)
 
     def forward(self, maps: Tensor) -> Tensor:
-        """Takes [2, 2, side/2, side/2, B, in], by parity and then by place. Gives [places, B, out]."""
-        batch, channels = maps.shape[-2:]
-        spectrum = torch.bmm(self.signal, maps.view(4, -1, batch * channels)).view(-1, batch, channels)
-        kernels = self.taps @ self.conv.weight.transpose(0, 1).flatten(2).flatten(0, 1).T  # [4F, in·out]
-        products = torch.bmm(spectrum, kernels.view(len(spectrum), channels, -1))  # [4F, B, out]
-        result = (self.inverse @ products.flatten(1)).view(-1, batch, self.conv.out_channels)
+        """Takes [side/2, side/2, B, 2, 2, in], by place and then by parity. Gives [places, B, out]."""
+        batch, outputs = maps.shape[2], self.conv.out_channels
+        spectrum = (self.signal @ maps.flatten(0, 1).flatten(1)).view(len(self.signal), batch, -1)
+        weight = F.pad(self.conv.weight, (0, 1, 0, 1)).unflatten(3, (-1, 2)).unflatten(2, (-1, 2))
+        weight = weight.permute(2, 4, 3, 5, 1, 0).reshape(self.taps.shape[1], -1)  # [5·5, 2·2·in·out]
+        products = torch.bmm(spectrum, (self.taps @ weight).view(len(spectrum), -1, outputs))  # [F, B, out]
         assert self.conv.bias is not None
-        return result.float() + self.conv.bias
+        return (self.inverse @ products.flatten(1)).view(-1, batch, outputs).float() + self.conv.bias

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 import torch.nn.functional as F
 from rich.progress import Progress
-from torch import Tensor
+from torch import Tensor, nn
 
 from digitcaps.engine.device import usable_cores
 from digitcaps.engine.weights import ModelCard, Weights, load_weights, save_weights, weights_path
@@ -20,6 +20,7 @@ from digitcaps.training.loop import Checkpoint, Schedule, fit, keep_freed_memory
 from digitcaps.training.objectives import CapsuleObjective, labelled_capsules, objective_for
 from digitcaps.training.pairs import start_from
 from digitcaps.training.recipes import Recipe
+from digitcaps.training.sampler import Sampler
 
 _DECODER_BATCH = 256
 
@@ -34,18 +35,18 @@ def train(
     warn: Callable[[str], None],
     models: Path,
 ) -> ModelCard:
-    """A model for pairs starts from the single-digit one in the folder `models`."""
+    """A model for pairs starts from the single-digit weights in the folder `models`."""
     name = recipe.architecture
-    single = load_weights(weights_path(models, name), (name, SIZE)).network if recipe.pairs else None
+    start = load_weights(weights_path(models, name), (name, SIZE)) if recipe.pairs else None
     torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     out.parent.mkdir(parents=True, exist_ok=True)
     with Progress() as progress:
         reading = progress.add_task("reading digits", total=None)
-        corpus = build_corpus(data, strokes, images, generated=recipe.generated, seed=recipe.seed, warn=warn)
+        corpus = build_corpus(data, strokes, images, recipe, warn)
         progress.remove_task(reading)
         run = Run(recipe, corpus, out, device, progress)
-        if single:
-            start_from(run.network, single)
+        if start:
+            run.continue_from(start)
         return run.train(read_mnist(data, train=False))
 
 
@@ -55,17 +56,28 @@ class Run:
     ) -> None:
         self.recipe, self.corpus, self.out, self.device, self.progress = recipe, corpus, out, device, progress
         self.sizes = {name: len(source.labels) for name, source in corpus.sources.items()}
+        self.origin: dict[str, object] = {}
         self.size = PAIR.size if recipe.pairs else SIZE
         torch.manual_seed(recipe.seed)
         self.network = ARCHITECTURES[recipe.architecture](self.size).to(device)
         self.objective = objective_for(self.network, recipe)
+        self.sampler = Sampler(len(corpus), recipe.focus)
+        self.steps_per_epoch = math.ceil(len(corpus) / recipe.batch_size)
+
+    def continue_from(self, single: Weights) -> None:
+        start_from(self.network, single.network)
+        self.origin = {"continues": single.card.recipe}
+        if isinstance(self.objective, CapsuleObjective):
+            self.objective.encoder.unfold(next(self._batches())[1].images)
 
     def train(self, test: tuple[Tensor, Tensor]) -> ModelCard:
         """Train, measure on MNIST's `test` split for the record only, and write the file."""
         keep_freed_memory()
         self._fit_network()
-        if isinstance(self.objective, CapsuleObjective) and self.recipe.capsules.decoder_epochs:
-            self._sharpen_decoder(self.objective)
+        if isinstance(self.objective, CapsuleObjective):
+            self.objective.encoder.fold()
+            if self.recipe.capsules.decoder_epochs:
+                self._sharpen_decoder(self.objective)
         # The figures are those of the file: half-precision weights, run in fp32.
         self.network.half().float()
         accuracy = {
@@ -75,7 +87,7 @@ class Run:
         card = ModelCard(
             architecture=self.recipe.architecture,
             input_size=self.size,
-            recipe=self.recipe.describe() | {"samples": self.sizes},
+            recipe=self.recipe.describe() | {"samples": self.sizes} | self.origin,
             accuracy={"mnist": self._accuracy(self.network, *test), **accuracy},
         )
         save_weights(self.out, Weights(self.network, card))
@@ -88,11 +100,16 @@ class Run:
             self.out.with_suffix(f".{stage}.checkpoint"), repr((self.recipe.describe(), list(self.sizes)))
         )
 
-    def _batches(self) -> Iterator[Batch]:
+    def _batches(self) -> Iterator[tuple[Tensor, Batch]]:
         images, labels = self.corpus.epoch()
-        size = self.recipe.batch_size
-        for pictures, digits in zip(images.split(size), labels.split(size), strict=True):
-            yield make_batch(pictures, digits, self.recipe).to(self.device)
+        for chosen in self.sampler.epoch().tensor_split(self.steps_per_epoch):
+            yield chosen, make_batch(images[chosen], labels[chosen], self.recipe).to(self.device)
+
+    def _loss(self, step: tuple[Tensor, Batch], progress: float) -> Tensor:
+        chosen, batch = step
+        misreading, penalty = self.objective.loss(batch, progress)
+        self.sampler.record(chosen, misreading)
+        return misreading.mean() + penalty
 
     def _plain(self, images: Tensor, labels: Tensor) -> Iterator[Batch]:
         return (batch.to(self.device) for batch in plain_batches(images, labels, self.recipe))
@@ -111,20 +128,13 @@ class Run:
                 )
 
         recipe = self.recipe
-        steps = math.ceil(len(self.corpus) / recipe.batch_size)
-        schedule = Schedule(self.out.stem, recipe.epochs, steps, recipe.weight_decay, recipe.seed)
+        schedule = Schedule(
+            self.out.stem, recipe.epochs, self.steps_per_epoch, recipe.weight_decay, recipe.seed
+        )
         groups = self.objective.parameter_groups()
         checkpoint = self._checkpoint("network")
-        fit(
-            self.network,
-            groups,
-            self.objective.loss,
-            self._batches,
-            validate,
-            schedule,
-            checkpoint,
-            self.progress,
-        )
+        state = nn.ModuleList([self.objective.learner, self.sampler])
+        fit(state, groups, self._loss, self._batches, validate, schedule, checkpoint, self.progress)
 
     def _poses(self, objective: CapsuleObjective, images: Tensor, labels: Tensor) -> list[Tensor]:
         """The labelled capsules of undistorted digits, with their labels and pictures."""
