@@ -13,11 +13,14 @@ from digitcaps.networks.capsnet import ITERATIONS, PRIMARY_DIMS, CapsNet
 from digitcaps.training.routing import arrange, route
 from digitcaps.training.spectral import SpectralConv
 
+_GAIN = 6  # brings the blends near unit size, where the kernels learn fastest
 _CACHED_PATCHES = 1024  # so that their 256 maps are still in a CPU's cache when they are blended
 
 
 class FastCapsNet(nn.Module):
     """Shares Conv1, W and the decoder with `network`. PrimaryCaps passes through `unfold` and `fold`."""
+
+    mean: Tensor
 
     def __init__(self, network: CapsNet, rank: int) -> None:
         super().__init__()
@@ -25,14 +28,14 @@ class FastCapsNet(nn.Module):
         whole = network.primary.conv
         self.kernel = network.conv1.kernel_size[0]
         self.blend = nn.Linear(whole.in_channels, rank, bias=False)
-        self.norm = nn.BatchNorm1d(rank, affine=False)
+        self.register_buffer("mean", torch.zeros(rank))
         narrow = nn.Conv2d(rank, whole.out_channels, whole.kernel_size[0], stride=2)
         self.primary = SpectralConv(narrow, network.decoder.size - self.kernel + 1)
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """Gives the primary capsules' lengths, [B, places, 32], and the digit capsules, [B, 10, 16]."""
         blends = self._blends(images)
-        s = self.primary(self.norm(blends.flatten(0, 4)).view_as(blends))  # [places, B, 256]
+        s = self.primary(self._centred(blends))  # [places, B, 256]
         s = s.unflatten(2, (-1, PRIMARY_DIMS)).permute(1, 3, 0, 2).contiguous()  # [B, 8, places, 32]
         # The same as `squash`, whose norm is slow along a short outer axis.
         length = (s.square().sum(dim=1, keepdim=True) + 1e-12).sqrt()
@@ -50,32 +53,28 @@ class FastCapsNet(nn.Module):
         blends = [self.blend(F.linear(part, conv.weight.flatten(1), conv.bias).relu_()) for part in parts]
         return torch.cat(blends).view(*patches.shape[:5], -1)  # [10, 10, B, 2, 2, rank]
 
-    def _statistics(self) -> tuple[Tensor, Tensor]:
-        assert self.norm.running_mean is not None
-        assert self.norm.running_var is not None
-        return self.norm.running_mean, self.norm.running_var
+    def _centred(self, blends: Tensor) -> Tensor:
+        """Batch normalisation without its division, which the sparsity loss would game with rare outliers."""
+        mean = self.mean
+        if self.training:
+            mean = blends.flatten(0, 4).float().mean(dim=0)
+            self.mean.lerp_(mean.detach(), 0.1)
+        return (blends - mean.to(blends.dtype)) * _GAIN
 
     @torch.no_grad()
     def fold(self) -> None:
         """Multiply what has been learned out into the network's own PrimaryCaps."""
-        narrow, (mean, variance) = self.primary.conv, self._statistics()
-        kernels = narrow.weight / (variance + self.norm.eps).sqrt().view(-1, 1, 1)
+        kernels = self.primary.conv.weight * _GAIN
         weight = torch.einsum("orhw,ri->oihw", kernels, self.blend.weight)
-        bias = narrow.bias - kernels.sum(dim=(2, 3)) @ mean
+        bias = self.primary.conv.bias - kernels.sum(dim=(2, 3)) @ self.mean
         self.network.primary.conv.load_state_dict({"weight": weight, "bias": bias})
 
     @torch.no_grad()
     def unfold(self, images: Tensor) -> None:
-        """Continue from the network's PrimaryCaps, with blends that are uncorrelated on `images`."""
-        whole, (mean, variance) = self.network.primary.conv, self._statistics()
+        """Continue from the network's PrimaryCaps, on pictures like `images`."""
+        whole = self.network.primary.conv
         blends, kernels = split_into_blends(whole.weight, self.blend.out_features)
         self.blend.weight.copy_(blends)
-        seen = self._blends(images).flatten(0, 4)
-        variances, turn = torch.linalg.eigh(seen.T.cov())
-        self.blend.weight.copy_(turn.T @ blends)
-        mean.copy_(seen.mean(dim=0) @ turn)
-        variance.copy_(variances.clamp_min(0))
-        kernels = torch.einsum("orhw,rq->oqhw", kernels, turn)
-        weight = kernels * (variance + self.norm.eps).sqrt().view(-1, 1, 1)
-        bias = whole.bias + kernels.sum(dim=(2, 3)) @ mean
-        self.primary.conv.load_state_dict({"weight": weight, "bias": bias})
+        self.mean.copy_(self._blends(images).flatten(0, 4).mean(dim=0))
+        bias = whole.bias + kernels.sum(dim=(2, 3)) @ self.mean
+        self.primary.conv.load_state_dict({"weight": kernels / _GAIN, "bias": bias})

@@ -51,8 +51,8 @@ class CapsuleObjective:
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         rates = {
-            self.network.conv1: 1.0,
-            self.encoder.blend: 1.0,
+            self.network.conv1: self.recipe.feature_rate,
+            self.encoder.blend: self.recipe.feature_rate,
             self.encoder.primary: self.recipe.primary_rate,
             self.network.digits: self.recipe.vote_rate,
             self.network.decoder: 1.0,

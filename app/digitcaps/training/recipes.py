@@ -20,8 +20,9 @@ class Augmentation:
 class CapsuleRecipe:
     rank: int = 32
     """PrimaryCaps' kernels learn to read this many blends of Conv1's 256 maps."""
-    primary_rate: float = 0.22  # PrimaryCaps' learning rate, relative to the recipe's
-    vote_rate: float = 2.7  # the same for W
+    feature_rate: float = 0.35  # the learning rate of Conv1 and the blends, relative to the recipe's
+    primary_rate: float = 0.2  # the same for PrimaryCaps' kernels
+    vote_rate: float = 2.2  # the same for W
     sparsity: float = 0.6
     reconstruction: float = 0.008  # the paper has 0.0005
     pose_noise: float = 0.015
@@ -73,7 +74,6 @@ RECIPES = {
     "capsnet-pairs": replace(
         _CNN_PAIRS,
         architecture="capsnet",
-        learning_rate=1.5e-3,
         capsules=CapsuleRecipe(
             sparsity=0.1, reconstruction=0.002, pose_noise=0, late_share=1, decoder_epochs=0
         ),
