@@ -30,7 +30,7 @@ def test_scores(api):
 def test_a_wrong_shape_or_value_is_refused_by_name(api, change):
     reply = api.post("/api/basics/scores", json=HAND | change)
     assert reply.status_code == 422
-    assert f".{next(iter(change))}" in reply.json()["detail"]
+    assert reply.json()["detail"].startswith(next(iter(change)))
 
 
 @pytest.mark.parametrize(

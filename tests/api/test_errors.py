@@ -9,6 +9,8 @@ from tests.samples import SEVEN, picture, saved
 AS_JSON = {"content-type": "application/json"}
 STROKES = {"json": {"strokes": SEVEN}}
 VECTOR = [0.1] * 16
+MANY_FIELDS = dict.fromkeys(map(str, range(99)), 0)
+PART = b'--b\r\nContent-Disposition: form-data; name="file"; filename="7.png"\r\n\r\n' + picture() + b"\r\n"
 
 
 def claiming(width, height):
@@ -31,6 +33,11 @@ CASES = {
     "truncated file": ("predict", {"content": picture()[:150]}, 422, "damaged"),
     "not a picture": ("predict", {"content": b"%!PS-Adobe-3.0 EPSF-3.0"}, 415, "PNG"),
     "JSON without its type": ("predict", {"content": b'{"strokes": []}'}, 415, "Content-Type"),
+    "JSON from Notepad, untyped": ("predict", {"content": b"\xef\xbb\xbf\r\n{}"}, 415, "Content-Type"),
+    "JSON that is not UTF-8": ("basics/scores", text(b'{"\xff": 1}'), 422, "UTF-8"),
+    "many fields": ("basics/scores", {"json": MANY_FIELDS}, 422, "known ones are W, x, b"),
+    "many nested fields": ("morph", {"json": {"start": MANY_FIELDS}}, 422, "known ones are digit, vector"),
+    "too many arrays": ("predict", text(b'{"pixels": [' + b"[]," * 10**6 + b"[]]}"), 413, "1,000,000"),
     "broken JSON": ("predict", text(b'{"strokes": [[[1, 2]]'), 422, "JSON"),
     "deep JSON": ("predict", text(b"[" * 5000 + b"]" * 5000), 422, "JSON"),
     "NaN": ("predict", text(b'{"pixels": [[NaN, 1]]}'), 422, "NaN"),
@@ -61,6 +68,12 @@ CASES = {
         {"content": b"x", "headers": {"content-type": "multipart/form-data"}},
         422,
         "boundary",
+    ),
+    "last part cut short": (
+        "predict/batch",
+        {"content": PART + PART[:200], "headers": {"content-type": "multipart/form-data; boundary=b"}},
+        422,
+        "cut short",
     ),
     "empty batch": ("predict/batch", {"json": {"inputs": []}}, 422, "inputs"),
     "bomb": ("predict", {"content": claiming(8001, 8001)}, 413, "megapixels"),

@@ -38,6 +38,7 @@ def test_requests_past_the_queue_or_the_memory_budget_get_503(monkeypatch, max_q
                 "1",
                 "busy",
             )
+            assert (await client.get("/api/basics/curve")).status_code == (503 if max_queue == 2 else 200)
             assert (await client.get("/healthz")).status_code == 200
             app.release.set()
             assert [(await request).status_code for request in held] == [200, 200]

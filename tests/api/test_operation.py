@@ -96,6 +96,8 @@ def test_sigterm_finishes_accepted_work_and_the_log_holds_nothing():
 
     with server_process(stderr=subprocess.PIPE) as (process, url), ThreadPoolExecutor() as pool:
         httpx.post(f"{url}/api/predict?model=secret", content=b"secret")
+        as_parts = {"content-type": "multipart/form-data; boundary=b"}
+        httpx.post(f"{url}/api/predict", content=b"--secret", headers=as_parts)
         reply = pool.submit(
             httpx.post, f"{url}/api/predict/batch", files=[("file", picture())] * 500, timeout=60
         )

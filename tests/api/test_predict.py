@@ -86,3 +86,14 @@ def test_concurrent_requests_each_get_their_own_answer(api, engine):
         )
     expected = engine.scores("capsnet", np.array([from_strokes(strokes) for strokes in drawings]))
     np.testing.assert_allclose([reply["scores"] for reply in replies], expected, atol=1e-5)
+
+
+def test_large_batches_take_turns_and_a_refused_one_gives_its_turn_up(api):
+    def send(model):
+        inputs = [{"strokes": [SEVEN[0][:1] * 3000 + SEVEN[0]]}] * 4
+        return api.post("/api/predict/batch", params={"model": model}, json={"inputs": inputs})
+
+    with ThreadPoolExecutor() as pool:
+        refused, *replies = pool.map(send, ["resnet", "mlp", "mlp"])
+    assert refused.status_code == 422
+    assert [result["digit"] for reply in replies for result in reply.json()["results"]] == [7] * 8

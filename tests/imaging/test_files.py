@@ -183,6 +183,13 @@ def test_file_cut_short_is_damaged(kind):
         from_file(file[: len(file) // 2])
 
 
+def test_jpeg_with_endless_scans_is_damaged():
+    file = save(IMAGE, "JPEG", progressive=True)
+    scan = file[file.rindex(b"\xff\xda") :][:10]
+    with pytest.raises(InputError, match="damaged"):
+        from_file(file[:-2] + scan * 100 + file[-2:])
+
+
 @pytest.mark.parametrize("size", [(8001, 8000), (10_000, 10_000), (60_000, 60_000)])
 def test_too_many_pixels_is_refused_from_the_header(size):
     assert pixel_count(png_header(*size)) > MAX_PIXELS

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from digitcaps.api.problems import BusyError, RefusalError, problem_reply
+from digitcaps.api.problems import BusyError, RefusalError, problem_reply, section
 from digitcaps.imaging import TooLargeError
 
 MAX_BODY = 32 * 2**20
@@ -19,7 +19,7 @@ _WATCH_AFTER = 0.02  # seconds; quicker requests are not worth a task that watch
 class Gate:
     """Bounds the requests and bytes held at once, and drops the work of clients that have left.
 
-    Only POST requests carry work. The rest, health probes among them, always pass.
+    Only POST requests and those under /api carry work. The rest, health probes among them, always pass.
     """
 
     def __init__(self, app: ASGIApp, max_queue: int, upload_timeout: float) -> None:
@@ -28,7 +28,7 @@ class Gate:
         self.bytes = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] != "POST":
+        if scope["type"] != "http" or (scope["method"] != "POST" and section(scope) != "api"):
             return await self.app(scope, receive, send)
         try:
             self._check(int(Headers(scope=scope).get("content-length", 0)))

@@ -1,6 +1,8 @@
 """The dependencies through which every route takes a digit, in any form."""
 
-from collections.abc import Callable
+import codecs
+from collections.abc import AsyncIterator, Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
@@ -72,7 +74,7 @@ async def given_file(request: Request) -> bytes:
     data = await request.body()
     if not data:
         raise InputError("The body is empty. Send a picture file, or JSON with image, pixels or strokes.")
-    if data.startswith(b"{"):
+    if data[:64].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
         raise UnsupportedImageError(
             "The body is not a picture. For JSON, set Content-Type: application/json."
         )
@@ -125,15 +127,18 @@ def _json_batch(body: bytes, normalize: bool) -> list[Upload | InputError]:
 
 async def _batch(
     request: Request, service: ServiceDep, normalize: Normalize = True
-) -> list[Upload | InputError]:
+) -> AsyncIterator[list[Upload | InputError]]:
     if bodies.is_json(request):
-        return await bodies.parse(request, service, lambda body: _json_batch(body, normalize))
-    if not bodies.is_multipart(request):
+        large = len(await request.body()) > bodies.QUICK_TO_PARSE
+        async with service.large_batch if large else nullcontext():
+            yield await bodies.parse(request, service, lambda body: _json_batch(body, normalize))
+    elif bodies.is_multipart(request):
+        files = await bodies.file_parts(request)
+        yield await service.run(lambda: [file_upload(data, normalize) for data in files], bulk=True)
+    else:
         raise InputError(
             'Send JSON {"inputs": [...]} with Content-Type: application/json, or repeated `file` parts.'
         )
-    files = await bodies.file_parts(request)
-    return await service.run(lambda: [file_upload(data, normalize) for data in files], bulk=True)
 
 
-BatchDep = Annotated[list[Upload | InputError], Depends(_batch)]
+BatchDep = Annotated[list[Upload | InputError], Depends(_batch, scope="function")]

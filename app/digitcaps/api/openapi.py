@@ -55,6 +55,7 @@ def complete_schema(app: FastAPI) -> dict[str, Any]:
             content = {"application/json": {"schema": {"type": "object", "required": ["error"]}}}  # type: ignore[dict-item]
         for method, operation in operations.items():
             for status, description in _PROBLEMS.items():
-                if (method == "post" and status != "404") or status in operation["responses"]:
+                gated = status != "404" if method == "post" else status == "503" and path.startswith("/api")
+                if gated or status in operation["responses"]:
                     operation["responses"][status] = {"description": description, "content": content}
     return schema

@@ -71,9 +71,15 @@ def problem(error: Exception) -> Problem:
     return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
 
 
+def section(scope: Scope) -> str:
+    """The first part of a request's path, such as `api` or `v2`, after any proxy's prefix."""
+    path: str = scope["path"].removeprefix(scope.get("root_path", ""))
+    return path.removeprefix("/").partition("/")[0]
+
+
 def problem_reply(scope: Scope, error: Exception) -> Response:
     document, headers = problem(error), getattr(error, "headers", None)
-    if scope["path"].removeprefix(scope.get("root_path", "")).split("/")[:2] == ["", "v2"]:
+    if section(scope) == "v2":
         return JsonReply({"error": document.detail}, document.status, headers)  # as that protocol asks
     return JsonReply(document.model_dump(), document.status, headers, MEDIA_TYPE)
 

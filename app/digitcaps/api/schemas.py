@@ -9,6 +9,7 @@ from digitcaps.networks.capsnet import CLASSES, DIGIT_DIMS
 from digitcaps.predictions import ModelName
 
 MAX_BATCH = 1024
+MOST_FIELDS = 32
 
 SEVEN: dict[str, Any] = {"strokes": [[[20, 20], [80, 20], [45, 110]]]}
 _BENT_SEVEN: dict[str, Any] = SEVEN | {"offsets": [0.2] + [0] * 15}
@@ -41,6 +42,13 @@ _Pixels = Annotated[
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, value: Any) -> Any:
+        if isinstance(value, dict) and len(value) > MOST_FIELDS:  # or each would become an error of its own
+            raise ValueError(f"There are unknown fields. The known ones are {', '.join(cls.model_fields)}")
+        return value
 
 
 class DigitBody(Body):

@@ -43,6 +43,8 @@ class Service:
         self.workers = Workers(min(engine.callers, _MOST_WORKERS), batch_limit, waited, batched)
         self.slow_lane = Workers(1, on_wait=waited)
         """Large pictures and bodies. They never hold up a drawing, and one at a time bounds memory."""
+        self.large_batch = asyncio.Lock()
+        """Held until a large JSON batch is answered. Parsed, it takes twenty times its body's memory."""
         self._pairs: Engine | None = None
         self._predictors = {name: partial(self._predict_together, name) for name in MODEL_NAMES}
         self._raw_runners = {name: partial(self._run_together, name) for name in MODEL_NAMES}
@@ -89,7 +91,8 @@ class Service:
 
     async def pairs_engine(self) -> Engine:
         """The models for overlapping digits. They load on first use, to keep start-up short."""
-        return self._pairs or await self.slow_lane.run(self._load_pairs)
+        lane = self.workers if self.engine.device.type == "mps" else self.slow_lane  # MPS is not thread-safe
+        return self._pairs or await lane.run(self._load_pairs)
 
     def _load_pairs(self) -> Engine:
         try:

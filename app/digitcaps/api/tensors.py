@@ -8,19 +8,15 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from digitcaps.api import bodies
 from digitcaps.api.replies import JsonReply
-from digitcaps.api.schemas import MAX_BATCH
+from digitcaps.api.schemas import MAX_BATCH, MOST_FIELDS, Body
 from digitcaps.engine.encoders import Array
 from digitcaps.imaging import SIZE, InputError, TooLargeError
 
 JSON_LENGTH_HEADER = "Inference-Header-Content-Length"
 
 
-class _Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-
-class _WithParameters(_Message):
-    parameters: Annotated[dict[str, Any], Field(max_length=32)] = {}
+class _WithParameters(Body):
+    parameters: dict[str, Any] = Field({}, max_length=MOST_FIELDS)
 
 
 class InputTensor(_WithParameters):
@@ -43,7 +39,7 @@ class InferBody(_WithParameters):
 
     id: Annotated[str, Field(max_length=256)] | None = None
     inputs: Annotated[list[InputTensor], Field(min_length=1, max_length=1)]
-    outputs: Annotated[list[WantedOutput], Field(max_length=2)] = []
+    outputs: list[WantedOutput] = Field([], max_length=2)
 
 
 class TensorFacts(BaseModel):

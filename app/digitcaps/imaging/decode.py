@@ -2,10 +2,12 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -23,6 +25,8 @@ IMAGE_SUFFIXES = frozenset(
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
 _JPEG = b"\xff\xd8\xff"
+_JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e]")
+_MOST_SCANS = 100  # a progressive JPEG has about ten
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _STRIP_PIXELS = 1 << 20
 _DAMAGED = "The image file is damaged or cut short. Save or export it again."
@@ -62,6 +66,9 @@ def decode(data: bytes, side: int = WORKING_SIDE) -> Picture:
     if math.prod(image.size) > MAX_PIXELS:
         raise TooLargeError(_TOO_LARGE)
     check_sides(*image.size)
+    # Each scan is a pass over the whole picture, and may take as little as ten bytes of the file.
+    if data.startswith(_JPEG) and any(islice(_JPEG_SCAN.finditer(data), _MOST_SCANS, None)):
+        raise InputError(_DAMAGED)
     try:
         if (factor := _reduction(image, side)) > 1:
             image.draft(None, (max(image.width // factor, 1), max(image.height // factor, 1)))

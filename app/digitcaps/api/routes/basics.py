@@ -4,11 +4,13 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict, Field
 
 from digitcaps.analysis import basics
 from digitcaps.analysis.basics import MAX_DEPTH, MAX_WIDTH, Dataset
+from digitcaps.api import bodies
+from digitcaps.api.openapi import takes
 from digitcaps.api.replies import JsonReply
 from digitcaps.api.schemas import Body
 from digitcaps.api.service import Service, ServiceDep
@@ -53,9 +55,10 @@ async def _once(service: Service, lesson: Callable[..., object], *options: Hasha
     return Response(_replies[key], media_type=JsonReply.media_type)
 
 
-@router.post("/scores", response_model=basics.HandScores)
-async def hand_scores(body: HandScoresBody) -> Response:
+@router.post("/scores", response_model=basics.HandScores, openapi_extra=takes(HandScoresBody, file=None))
+async def hand_scores(request: Request, service: ServiceDep) -> Response:
     """Wx + b with every product, and the classes that have the highest score."""
+    body = await bodies.json_body(request, service, HandScoresBody)
     return JsonReply(basics.hand_scores(body.W, body.x, body.b))
 
 

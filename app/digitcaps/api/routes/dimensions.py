@@ -68,7 +68,7 @@ async def dimensions(pose: PoseDep, service: ServiceDep) -> Response:
 @router.post("/api/morph", response_model=MorphReply, openapi_extra=takes(MorphBody, file=None))
 async def morph_between(request: Request, service: ServiceDep) -> Response:
     """Redraw along the straight line between two capsules, which may belong to different digits."""
-    body = await bodies.parse(request, service, lambda raw: bodies.check(MorphBody, bodies.load_json(raw)))
+    body = await bodies.json_body(request, service, MorphBody)
     pictures = await service.run(
         lambda: morph(service.engine, body.start.pose(), body.end.pose(), body.steps)
     )
