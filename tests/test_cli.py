@@ -1,6 +1,8 @@
+import io
 import json
 import shutil
 import socket
+import sys
 
 import pytest
 from tests.samples import handwriting, picture
@@ -48,6 +50,24 @@ def test_a_bad_file_is_reported_and_the_rest_are_read(run, folder, where):
 def test_a_file_name_stays_on_its_line(run, tmp_path):
     (tmp_path / "số\n\x1b[2J.png").write_bytes(picture())
     assert "số\\n\\x1b[2J.png\t7" in run("predict", tmp_path, "--model", "mlp").out
+
+
+def test_a_screenshots_name_is_printed_as_it_is(run, tmp_path):
+    path = tmp_path / "Screenshot at 9.41.00\u202fAM.png"
+    path.write_bytes(picture())
+    assert run("predict", path, "--model", "mlp").out.startswith(f"{path}\t7")
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(run, tmp_path, monkeypatch):
+    (tmp_path / "số.png").write_bytes(picture())
+    monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    run("predict", tmp_path, "--model", "mlp")
+    assert rb"s\u1ed1.png" in output.buffer.getvalue()
+
+
+def test_a_malformed_url_gives_one_line(run, folder):
+    result = run("predict", folder, "--url", "http://127.0.0.1:abc")
+    assert (result.code, result.err) == (1, "Error: Invalid port: 'abc'\n")
 
 
 def test_a_port_in_use_gives_one_line(run):

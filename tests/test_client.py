@@ -2,6 +2,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import numpy as np
 import pytest
 from tests.samples import SEVEN, picture
 
@@ -21,6 +22,7 @@ def test_each_call(client, tmp_path):
     *sevens, error = client.predict_batch([*forms, b"text"])
     assert ([seven.digit for seven in sevens], error.status) == ([7] * 3, 415)
     assert len(client.reconstruct(7, client.capsules(picture())["vectors"][7])["pixels"]) == 28
+    assert client.reconstruct(np.int64(3), np.full(16, 0.25, np.float32))["vector"] == [0.25] * 16
     assert len(client.models()) == 4
 
 

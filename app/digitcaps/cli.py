@@ -1,6 +1,8 @@
 """The `digitcaps` command. Commands import torch only when they run, as it takes seconds to load."""
 
+import io
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -61,8 +63,11 @@ def _warn(message: str) -> None:
 
 
 def _printable(text: str) -> str:
-    """File names may hold line breaks and terminal escapes."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    """File names may hold line breaks and terminal escapes. Odd spaces, as in macOS's screenshots, stay."""
+    return "".join(
+        letter if letter.isprintable() or unicodedata.category(letter) == "Zs" else ascii(letter)[1:-1]
+        for letter in text
+    )
 
 
 @app.command()
@@ -126,7 +131,7 @@ def predict(
                 return f"{error.strerror}."
             except (InputError, ApiError) as error:
                 return str(error)
-            except (httpx.TransportError, httpx.InvalidURL) as error:
+            except httpx.RequestError as error:
                 raise SetupError(f"Cannot reach {url}: {error}") from error
 
         pool = ThreadPoolExecutor(threads)
@@ -219,8 +224,10 @@ def evaluate(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # redirected on Windows, it lacks most letters
     try:
         app()
-    except (SetupError, InputError, OSError) as error:
+    except (SetupError, InputError, OSError, httpx.InvalidURL) as error:
         _warn(f"Error: {error}")
         sys.exit(1)

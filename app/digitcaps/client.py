@@ -84,7 +84,8 @@ class Client:
         return cast(Capsules, self._post("api/capsules", digit, iterations=iterations, normalize=normalize))
 
     def reconstruct(self, digit: int, vector: Sequence[float]) -> Reconstruction:
-        return cast(Reconstruction, self._post("api/reconstruct", {"digit": digit, "vector": list(vector)}))
+        capsule = {"digit": int(digit), "vector": [float(value) for value in vector]}  # numpy's are not JSON
+        return cast(Reconstruction, self._post("api/reconstruct", capsule))
 
     def _post(self, path: str, body: DigitInput, **options: str | int) -> Any:
         content = {"json": body} if isinstance(body, Mapping) else {"content": _bytes(body)}
