@@ -13,7 +13,7 @@ import { Signal, effect } from "./signal.js";
  * @property {Blob} [file]
  */
 
-const PROBLEM_CODES = ["no_ink", "unsupported_image", "too_large", "invalid_input"];
+const PROBLEM_CODES = ["no_ink", "unsupported_image", "too_large", "invalid_input", "no_model"];
 const RETRY_MS = { first: 250, longest: 3000 };
 // A dead connection can stay silent for minutes. A photo on a slow network needs that long.
 const PATIENCE_MS = { json: 20_000, file: 300_000 };

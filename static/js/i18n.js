@@ -58,3 +58,15 @@ export const formatNumber = formatter({ signDisplay: "negative" }, 2);
 export const formatSigned = formatter({ signDisplay: "exceptZero" }, 2);
 /** `formatPercent(0.5)` is 50%. */
 export const formatPercent = formatter({ style: "percent" }, 0);
+
+const shortest = new Intl.NumberFormat(language, {
+  maximumFractionDigits: 6,
+  useGrouping: false,
+  signDisplay: "negative",
+});
+/** With only the decimals that it needs: `formatPlain(0.5)` is 0.5. @param {number} value */
+export const formatPlain = (value) => shortest.format(value).replace("-", "−");
+
+const lists = new Intl.ListFormat(language);
+/** "A, B and C". @param {string[]} items */
+export const formatList = (items) => lists.format(items);

@@ -6,7 +6,8 @@ import { token } from "./theme.js";
 /**
  * `grey` is what the models see, light on dark. `ink` is a digit in the page's own colours.
  * `sequential` is for activations, 0 to max. `diverging` is for signed values, −max to max.
- * @typedef {"grey" | "ink" | "sequential" | "diverging"} ScaleName
+ * `ink-a` and `ink-b` are two overlapping digits, on black.
+ * @typedef {"grey" | "ink" | "sequential" | "diverging" | "ink-a" | "ink-b"} ScaleName
  */
 
 const STEPS = 256;

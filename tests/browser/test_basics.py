@@ -110,4 +110,4 @@ def test_on_a_phone_in_vietnamese(open_app, api, axe_findings):
 
     app.page.set_viewport_size({"width": 1024, "height": 768})
     assert app.sideways_overflow() == 0
-    assert min(figure.bounding_box()["width"] for figure in app.page.locator(".basics-figure").all()) > 250
+    assert min(figure.bounding_box()["width"] for figure in app.page.locator(".figure").all()) > 250

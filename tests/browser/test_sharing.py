@@ -47,6 +47,16 @@ def test_a_version_1_link_to_the_other_views_opens(open_app):
     expect(app["notice"]).to_have_count(0)
 
 
+def test_a_version_1_link_to_two_overlapping_digits_opens(open_app):
+    app = open_app(
+        "#v=1&view=experiments&experiments.name=overlap"
+        "&experiments.first=3.RDa6MnTW&experiments.second=2.Xoi-hA&experiments.ink=2"
+    )
+    (request,) = (request for request in app.requests if request.url.endswith("/separate"))
+    assert request.post_data_json["strokes"] == [[[68, 54], [186, 50], [116, 214]], [[94, 136], [190, 132]]]
+    expect(app.page.get_by_role("radio", name="Second digit")).to_be_checked()
+
+
 def test_a_version_1_link_to_a_picture_opens(open_app):
     pixels = first_body(open_app(VERSION_1_PICTURE))["pixels"]
     lit = {(x, y): value for y, row in enumerate(pixels) for x, value in enumerate(row) if value}

@@ -10,18 +10,23 @@ import { slider } from "../widgets/controls.js";
 import { Pad } from "../widgets/pad.js";
 import { Picture } from "../widgets/picture.js";
 import { saveButton } from "../widgets/save.js";
+import { offerUndo } from "../widgets/undo.js";
 import { startUploads } from "./uploads.js";
 
 /** @typedef {import("../store.js").Drawing} Drawing */
 
-const UNDO_STEPS = 100;
 const root = part(document, "sketchpad");
-const earlier = new Signal(/** @type {Drawing[]} */ ([]));
+const remember = offerUndo(
+  part(root, "undo"),
+  document.body,
+  () => drawing.peek(),
+  (earlier) => (drawing.value = earlier),
+);
 const erasing = new Signal(false);
 
 /** @param {Drawing} next Replaces the drawing, as one step that can be undone. */
 function commit(next) {
-  earlier.value = [...earlier.peek(), drawing.peek()].slice(-UNDO_STEPS);
+  remember();
   drawing.value = next;
 }
 
@@ -29,11 +34,6 @@ function commit(next) {
 function startOver(next) {
   commit(next);
   erasing.value = false;
-}
-
-function undo() {
-  drawing.value = earlier.peek().at(-1) ?? drawing.peek();
-  earlier.value = earlier.peek().slice(0, -1);
 }
 
 function startPad() {
@@ -57,15 +57,9 @@ function startPad() {
 }
 
 function startTools() {
-  const [eraser, undoButton] = [part(root, "eraser"), part(root, "undo")];
+  const eraser = part(root, "eraser");
   eraser.addEventListener("click", () => (erasing.value = !erasing.peek()));
   effect(() => (eraser.ariaPressed = String(erasing.value)));
-  undoButton.addEventListener("click", undo);
-  effect(() => (undoButton.ariaDisabled = String(earlier.value.length === 0)));
-  addEventListener("keydown", (event) => {
-    const typing = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
-    if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.shiftKey && !typing) undo();
-  });
   part(root, "clear").addEventListener("click", () => startOver({ strokes: [] }));
   const widths = { min: PEN_WIDTHS.thinnest, max: PEN_WIDTHS.widest, testid: "brush" };
   part(root, "brush").append(slider(t("pad.brush"), penWidth, widths));

@@ -21,12 +21,14 @@ export class Bars {
     this.show(null);
   }
 
-  /** @param {number[] | null | undefined} scores The highest stands out. Nothing empties the bars. */
-  show(scores) {
-    const winner = scores ? scores.indexOf(Math.max(...scores)) : -1;
+  /**
+   * @param {number[] | null | undefined} scores Nothing empties the bars.
+   * @param {number[]} winners The digits that stand out.
+   */
+  show(scores, winners = scores ? [scores.indexOf(Math.max(...scores))] : []) {
     const readings = scores?.map((score, digit) => `${digit}: ${formatNumber(score)}`) ?? [];
     this.#columns.forEach((column, digit) => {
-      column.classList.toggle("winner", digit === winner);
+      column.classList.toggle("winner", winners.includes(digit));
       column.title = readings[digit] ?? "";
       this.#fills[digit].style.transform = `scaleY(${clamp(scores?.[digit] ?? 0, 0, 1)})`;
     });

@@ -63,6 +63,26 @@ export class Picture {
 }
 
 /**
+ * A loose canvas with one pixel for each number, to draw into something larger.
+ * @param {number[][]} rows
+ * @param {ScaleName} scale
+ * @param {number} max
+ */
+export function imageOf(rows, scale, max) {
+  const canvas = html("canvas", { width: rows[0].length, height: rows.length });
+  context2d(canvas).putImageData(new ImageData(colourise(rows.flat(), scale, max || 1), canvas.width), 0, 0);
+  return canvas;
+}
+
+/** A canvas's context, wiped and set to keep pixels crisp. @param {HTMLCanvasElement} canvas */
+export function wiped(canvas) {
+  const context = context2d(canvas);
+  context.reset();
+  context.imageSmoothingEnabled = false;
+  return context;
+}
+
+/**
  * Lays pictures of one size out as one, in reading order, with clear gaps between them.
  * @param {number[][][]} pictures
  * @param {number} columns

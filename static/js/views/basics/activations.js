@@ -3,7 +3,7 @@
 import { html, part, setText, svg } from "../../dom.js";
 import { t } from "../../i18n.js";
 import { segmented } from "../../widgets/controls.js";
-import { Figure, Plot, label } from "./figure.js";
+import { Figure, Plot, label } from "../../widgets/figure.js";
 
 /** @typedef {{z: number[], curves: Record<string, {values: number[], slopes: number[]}>}} Reply */
 
@@ -26,7 +26,7 @@ export function mountActivations(view, root, chosen) {
     const plot = new Plot({ x: 0, y: 0, width: 56, height: 40 }, [-3, 3], [-1.7, 1.7]);
     view.effect(() => {
       if (!reply.value) return;
-      const cross = svg("path", { class: "basics-grid zero", d: "M0 20h56M28 0v40" });
+      const cross = svg("path", { class: "figure-grid zero", d: "M0 20h56M28 0v40" });
       sketch.replaceChildren(cross, plot.line(reply.value.z, reply.value.curves[activation].values, "main"));
     });
     return html("span", { class: "basics-card" }, sketch, nameOf(activation));
@@ -42,7 +42,7 @@ export function mountActivations(view, root, chosen) {
     const { values, slopes } = curves[chosen.value];
     figure.draw(
       186,
-      label(t(`basics.activation.${chosen.value}.formula`), 0, 10, "start", "basics-name"),
+      label(t(`basics.activation.${chosen.value}.formula`), 0, 10, "start", "figure-name"),
       plot.axes([-4, -2, 0, 2, 4], [-1, 0, 1, 2]),
       plot.clip(plot.line(z, slopes, "dashed"), plot.line(z, values, "main")),
     );

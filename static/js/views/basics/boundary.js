@@ -1,7 +1,7 @@
 // The plane: the points, the network's score everywhere, and the line where that score is zero.
 
 import { range, svg } from "../../dom.js";
-import { Plot, heatmap, label } from "./figure.js";
+import { Plot, heatmap, label } from "../../widgets/figure.js";
 
 /** Scores past this get the scale's strongest colour. */
 export const FULL_SCORE = 6;
@@ -38,7 +38,7 @@ export const mark = (kind, x, y) =>
     : svg("rect", { class: "basics-point negative", x: x - 3.2, y: y - 3.2, width: 6.4, height: 6.4 });
 
 /**
- * @param {import("./figure.js").Figure} figure
+ * @param {import("../../widgets/figure.js").Figure} figure
  * @param {import("./lab.js").Trained | null} trained
  * @param {number} stage
  */
@@ -58,7 +58,7 @@ export function drawBoundary(figure, trained, stage) {
     label("x₂", 17, plot.y(0.5), "end"),
     plot.clip(
       svg("g", { class: "basics-map" }, heatmap(scores, FULL_SCORE, box)),
-      svg("path", { class: "basics-line main", "data-testid": "basics-zero-line", d }),
+      svg("path", { class: "figure-line main", "data-testid": "basics-zero-line", d }),
     ),
     ...trained.points.map(([x, y], index) => mark(trained.labels[index], plot.x(x), plot.y(y))),
   );

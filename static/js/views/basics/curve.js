@@ -4,8 +4,8 @@ import { html, part, setText, svg } from "../../dom.js";
 import { choice } from "../../fields.js";
 import { formatNumber, t } from "../../i18n.js";
 import { segmented } from "../../widgets/controls.js";
+import { Figure, Plot, label } from "../../widgets/figure.js";
 import { ACTIVATIONS, nameOf } from "./activations.js";
-import { Figure, Plot, label } from "./figure.js";
 
 /** @typedef {{parameters: number, error: number, values: number[], parts: number[][], centres: number[]}} Fit */
 /** @typedef {{x: number[], target: number[], fits: Fit[]}} Reply */
@@ -60,7 +60,7 @@ export function mountCurve(view, root) {
     });
     figure.draw(
       height,
-      label(t("basics.curve.summary", summary), 0, 10, "start", "basics-name"),
+      label(t("basics.curve.summary", summary), 0, 10, "start", "figure-name"),
       plot.axes([-1, -0.5, 0, 0.5, 1], [-1, 0, 1]),
       plot.line(x, target, "target"),
       plot.line(x, fit.values, "main"),

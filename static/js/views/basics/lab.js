@@ -6,9 +6,9 @@ import { formatNumber, formatSigned, t } from "../../i18n.js";
 import { legend } from "../../scales.js";
 import { Signal, effect } from "../../signal.js";
 import { segmented, slider } from "../../widgets/controls.js";
+import { Figure, Plot, label } from "../../widgets/figure.js";
 import { ACTIVATIONS, mountActivations } from "./activations.js";
 import { FULL_SCORE, drawBoundary, mark } from "./boundary.js";
-import { Figure, Plot, label } from "./figure.js";
 import { drawMerged, mergedFormula } from "./merged.js";
 import { drawNetwork } from "./network.js";
 
@@ -82,7 +82,7 @@ function drawLoss(figure, trained, stage) {
   const plot = new Plot({ x: 22, y: 28, width: figure.width - 36, height: 84 }, [0, steps], [0, top]);
   figure.draw(
     132,
-    label(t("basics.loss.at", { step, loss: formatNumber(losses[step], 3) }), 0, 10, "start", "basics-name"),
+    label(t("basics.loss.at", { step, loss: formatNumber(losses[step], 3) }), 0, 10, "start", "figure-name"),
     plot.axes(range(4).map((third) => (third * steps) / 3), [0, top]),
     plot.line(range(losses.length), losses, "main"),
     svg("circle", { class: "basics-now", cx: plot.x(step), cy: plot.y(losses[step]), r: 4 }),

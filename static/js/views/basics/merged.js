@@ -3,7 +3,7 @@
 import { svg } from "../../dom.js";
 import { formatNumber, language } from "../../i18n.js";
 import { colourOf } from "../../scales.js";
-import { label } from "./figure.js";
+import { label } from "../../widgets/figure.js";
 
 /** @typedef {import("./lab.js").Layer} Layer */
 
@@ -24,7 +24,7 @@ export function mergedFormula({ weights: [[first, second]], biases: [bias] }) {
 
 /**
  * Laid out like text: a matrix that does not fit goes on the next line.
- * @param {import("./figure.js").Figure} figure
+ * @param {import("../../widgets/figure.js").Figure} figure
  * @param {Layer[]} layers
  * @param {Layer} merged
  */
@@ -65,13 +65,13 @@ export function drawMerged(figure, layers, merged) {
           const [x, y, fill] = [left + across * cell, top + down * ROW, colourOf(value, "diverging", max)];
           return [
             svg("rect", { x, y, width: cell, height: ROW, fill, opacity: 0.4 }),
-            label(format(value), x + cell / 2, y + ROW / 2, "middle", "basics-entry"),
+            label(format(value), x + cell / 2, y + ROW / 2, "middle", "figure-entry"),
           ];
         }),
       );
       return [
-        label(sign, left - SIGN / 2, middle, "middle", "basics-name"),
-        label(name, left + width / 2, top - 11, "middle", "basics-name"),
+        label(sign, left - SIGN / 2, middle, "middle", "figure-name"),
+        label(name, left + width / 2, top - 11, "middle", "figure-name"),
         ...entries,
         svg("rect", { class: "basics-tile", x: left, y: top, width, height: ROW * weights.length }),
       ];

@@ -2,13 +2,13 @@
 
 import { range, svg } from "../../dom.js";
 import { t } from "../../i18n.js";
+import { heatmap, label } from "../../widgets/figure.js";
 import { FULL_SCORE } from "./boundary.js";
-import { heatmap, label } from "./figure.js";
 
 const HEADING = 22;
 
 /**
- * @param {import("./figure.js").Figure} figure
+ * @param {import("../../widgets/figure.js").Figure} figure
  * @param {import("./lab.js").Trained | null} trained
  */
 export function drawNetwork(figure, trained) {

@@ -1,22 +1,11 @@
-// Numbers as people write and type them.
+// Numbers as people type them.
 
-import { formatNumber, language } from "../../i18n.js";
+import { formatNumber } from "../../i18n.js";
 
 export const LIMIT = 1000;
 export const DECIMALS = 3;
 
-const shortest = new Intl.NumberFormat(language, {
-  maximumFractionDigits: 2 * DECIMALS,
-  useGrouping: false,
-  signDisplay: "negative",
-});
 const thousandsMark = formatNumber(1000, 0)[1];
-
-/**
- * With only the decimals that it needs.
- * @param {number} value
- */
-export const plain = (value) => shortest.format(value).replace("-", "−");
 
 /**
  * Takes a point or a comma in either language, and any kind of minus sign.

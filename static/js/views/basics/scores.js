@@ -2,10 +2,10 @@
 
 import { clamp, fill, html, part, range, setText } from "../../dom.js";
 import { numbers } from "../../fields.js";
-import { language, t } from "../../i18n.js";
+import { formatPlain, language, t } from "../../i18n.js";
 import { colourOf } from "../../scales.js";
 import { Signal } from "../../signal.js";
-import { DECIMALS, LIMIT, plain, readNumber } from "./numerals.js";
+import { DECIMALS, LIMIT, readNumber } from "./numerals.js";
 
 /** @typedef {import("../../views.js").View} View */
 /** @typedef {{products: number[][], scores: number[], winners: number[]}} Reply */
@@ -20,11 +20,11 @@ const START = {
 const SYMBOLS = /** @type {const} */ (["W", "x", "b"]);
 
 /** @param {number} value */
-const bracketed = (value) => (value < 0 ? `(${plain(value)})` : plain(value));
+const bracketed = (value) => (value < 0 ? `(${formatPlain(value)})` : formatPlain(value));
 
 /** @param {number[]} terms */
 const sumOf = (terms) =>
-  terms.map((term, index) => (index ? `${term < 0 ? "−" : "+"}\u00a0${plain(Math.abs(term))}` : plain(term))).join(" ");
+  terms.map((term, index) => (index ? `${term < 0 ? "−" : "+"}\u00a0${formatPlain(Math.abs(term))}` : formatPlain(term))).join(" ");
 
 /**
  * A field for one number of a list. What cannot be read is reported, and leaves the list as it was.
@@ -40,11 +40,11 @@ function entry(view, list, index, { name, step, fault }) {
     list.value = list.peek().map((old, at) => (at === index ? value : old));
   };
   const report = (reason = "") => {
-    fault.value = reason && t(`basics.scores.${reason}`, { limit: plain(LIMIT), decimals: DECIMALS });
+    fault.value = reason && t(`basics.scores.${reason}`, { limit: formatPlain(LIMIT), decimals: DECIMALS });
     fill(input, { "aria-invalid": reason ? "true" : null });
   };
   const rewrite = () => {
-    input.value = plain(list.peek()[index]);
+    input.value = formatPlain(list.peek()[index]);
     report();
   };
   let before = 0;
@@ -71,7 +71,7 @@ function entry(view, list, index, { name, step, fault }) {
     rewrite();
   });
   view.effect(() => {
-    const text = plain(list.value[index]);
+    const text = formatPlain(list.value[index]);
     if (document.activeElement !== input) input.value = text;
   });
   return input;
@@ -122,9 +122,9 @@ export function mountScores(view, root) {
       if (!reply.value) return;
       const { products, scores, winners } = reply.value;
       const pairs = rowsOfW()[row].map((weight, at) => `${bracketed(weight)}\u00a0×\u00a0${bracketed(x.value[at])}`);
-      setText(score, plain(scores[row]));
+      setText(score, formatPlain(scores[row]));
       setText(factors, [...pairs, bracketed(b.value[row])].join(" +\u00a0"));
-      setText(terms, `= ${sumOf([...products[row], b.value[row]])} =\u00a0${plain(scores[row])}`);
+      setText(terms, `= ${sumOf([...products[row], b.value[row]])} =\u00a0${formatPlain(scores[row])}`);
       cell.classList.toggle("winner", winners.includes(row));
     });
   });

@@ -1,13 +1,12 @@
 // The verdict in words, and the four models side by side.
 
 import { html, part, setText } from "../../dom.js";
-import { formatNumber, formatPercent, language, t } from "../../i18n.js";
+import { formatList, formatNumber, formatPercent, t } from "../../i18n.js";
 import { MODELS, modelFacts, result } from "../../store.js";
 import { Bars } from "../../widgets/bars.js";
+import { createReading } from "../../widgets/reading.js";
 
 /** @typedef {import("../../store.js").Prediction} Prediction */
-
-const list = new Intl.ListFormat(language);
 
 /** @param {Record<string, Prediction> | undefined} predictions */
 function verdictOf(predictions) {
@@ -19,26 +18,7 @@ function verdictOf(predictions) {
   );
   return others.length === 0
     ? t("draw.answer.agree")
-    : t("draw.answer.disagree", { others: list.format(others) });
-}
-
-/**
- * A model's digit and how sure it is.
- * @param {string} testid
- */
-export function createReading(testid) {
-  const digit = html("strong", { "data-testid": testid });
-  const confidence = html("span", { class: "note" });
-  return {
-    elements: [digit, confidence],
-    /** @param {Prediction | undefined} prediction */
-    show(prediction) {
-      // A length is not a probability, so it never takes a per cent sign.
-      const format = prediction?.model === "capsnet" ? formatNumber : formatPercent;
-      setText(digit, prediction ? String(prediction.digit) : "");
-      setText(confidence, prediction ? format(prediction.confidence) : "");
-    },
-  };
+    : t("draw.answer.disagree", { others: formatList(others) });
 }
 
 /** @param {import("../../views.js").View} view */

@@ -6,7 +6,7 @@ import { formatNumber, t } from "../../i18n.js";
 import { Signal } from "../../signal.js";
 import { MODELS, penDown, pixelsRequest, result } from "../../store.js";
 import { Picture } from "../../widgets/picture.js";
-import { createReading } from "./answers.js";
+import { createReading } from "../../widgets/reading.js";
 import { DIMENSIONS, STRONG_VALUE } from "./bend.js";
 
 /** @typedef {import("../../views.js").View} View */

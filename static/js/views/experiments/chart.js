@@ -3,7 +3,7 @@
 import { clamp, svg } from "../../dom.js";
 import { formatNumber, t } from "../../i18n.js";
 import { MODELS } from "../../store.js";
-import { Figure, Plot, label } from "../basics/figure.js";
+import { Figure, Plot, label } from "../../widgets/figure.js";
 import { AXES } from "./axes.js";
 
 /** @typedef {import("./trial.js").ModelName} ModelName */
@@ -23,14 +23,6 @@ const TITLE = 26;
 const HEAD = 24;
 const STRIP = 16;
 const KEY = { width: 260, line: 19 };
-
-/**
- * @param {string} words
- * @param {number} x
- * @param {number} y
- * @param {"start" | "middle" | "end"} anchor
- */
-export const tick = (words, x, y, anchor = "middle") => label(words, x, y, anchor, "experiments-tick");
 
 /** @param {string} kind @param {string} d */
 export const mark = (kind, d) => svg("path", { class: `experiments-${kind}`, d });
@@ -53,7 +45,7 @@ function answerStrip({ x, box }, values, digits, right) {
     const [left, y] = [edge(start), box.y + box.height + 4];
     const width = edge(starts[run + 1] ?? digits.length) - left;
     const kind = digits[start] === right ? "experiments-run right" : "experiments-run";
-    const name = label(String(digits[start]), left + width / 2, y + STRIP / 2, "middle", "experiments-entry");
+    const name = label(String(digits[start]), left + width / 2, y + STRIP / 2, "middle", "figure-entry");
     return [svg("rect", { class: kind, x: left, y, width, height: STRIP }), ...(width >= 8 ? [name] : [])];
   });
 }
@@ -71,7 +63,7 @@ function panel(plot, model, { kind, measure, sweep, testSet, now }) {
   const trained = curve?.models[model].trained;
 
   group.append(svg("circle", { class: "experiments-dot", cx: x + 5, cy: y - 13, r: 5 }));
-  group.append(label(t(`model.${model}`), x + 15, y - 13, "start", "experiments-name"));
+  group.append(label(t(`model.${model}`), x + 15, y - 13, "start", "figure-name"));
   if (measured) group.append(mark("mean", `${pathOf(plot, measured.values, measured[measure])}V${bottom}H${x}Z`));
   if (trained) {
     const [left, right] = trained.map((value) => plot.x(clamp(value, axis.min, axis.max)));
@@ -79,12 +71,12 @@ function panel(plot, model, { kind, measure, sweep, testSet, now }) {
   }
   for (const level of [0, 0.5, 1]) {
     group.append(mark("rule", `M${x} ${plot.y(level)}h${width}`));
-    group.append(tick(formatNumber(level, level % 1 ? 1 : 0), x - 4, plot.y(level), "end"));
+    group.append(label(formatNumber(level, level % 1 ? 1 : 0), x - 4, plot.y(level), "end"));
   }
   const crowded = width < 200 && axis.ticks.length > 4;
   for (const value of axis.ticks.filter((_, index) => !crowded || index % 2 === 0)) {
     const anchor = value === axis.min && kind !== "scramble" ? "start" : value === axis.max ? "end" : "middle";
-    group.append(tick(axis.format(value), plot.x(value), bottom + STRIP + 15, anchor));
+    group.append(label(axis.format(value), plot.x(value), bottom + STRIP + 15, anchor));
   }
   if (measured) group.append(mark("accuracy", pathOf(plot, measured.values, measured.accuracy)));
   if (curve) {
@@ -96,7 +88,7 @@ function panel(plot, model, { kind, measure, sweep, testSet, now }) {
     const value = measure === "score" ? scores[now.outcome.digit] : confidence;
     group.append(mark("guide", `M${plot.x(now.at)} ${y}V${bottom}`));
     group.append(svg("circle", { class: "experiments-now", cx: plot.x(now.at), cy: plot.y(value), r: 4.5 }));
-    group.append(tick(formatNumber(value), x + width, y - 13, "end"));
+    group.append(label(formatNumber(value), x + width, y - 13, "end"));
   }
   return group;
 }
@@ -142,11 +134,11 @@ export function showChart(section, host, name, describe) {
     const keyColumns = clamp(Math.floor(figure.width / KEY.width), 1, 4);
     figure.draw(
       keyTop + Math.ceil(key.length / keyColumns) * KEY.line - 8,
-      label(scene.title, 0, 10, "start", "experiments-name"),
+      label(scene.title, 0, 10, "start", "figure-name"),
       ...MODELS.map((model, index) => panel(plots[index], model, scene)),
       ...key.map(([sample, meaning], index) => {
         const [x, y] = [((index % keyColumns) * figure.width) / keyColumns, Math.floor(index / keyColumns) * KEY.line];
-        return svg("g", { transform: `translate(${x + 2} ${keyTop + y})` }, sample, tick(meaning, 25, 0, "start"));
+        return svg("g", { transform: `translate(${x + 2} ${keyTop + y})` }, sample, label(meaning, 25, 0, "start"));
       }),
     );
     valueAt = (x, y) => {

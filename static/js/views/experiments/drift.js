@@ -2,9 +2,9 @@
 
 import { part, range, svg } from "../../dom.js";
 import { formatNumber, formatSigned, t } from "../../i18n.js";
-import { Figure, Plot, label } from "../basics/figure.js";
+import { Figure, Plot, label } from "../../widgets/figure.js";
 import { AXES } from "./axes.js";
-import { mark, pathOf, tick } from "./chart.js";
+import { mark, pathOf } from "./chart.js";
 
 const DIMENSIONS = 16;
 const HIGHLIGHTED = 3;
@@ -34,18 +34,18 @@ export function showDrift(section, describe) {
       const plot = new Plot(box, [min, max], [-reach, reach]);
       const cell = svg("g", { "data-model": "capsnet" }, svg("rect", { class: "experiments-cell", rx: 3, ...box }));
       cell.append(mark("rule", `M${x} ${plot.y(0)}h${box.width}`));
-      cell.append(label(String(dimension), x, y - 9, "start", "experiments-name"));
+      cell.append(label(String(dimension), x, y - 9, "start", "figure-name"));
       if (along.length === 0) return cell;
       cell.append(mark(liveliest.indexOf(dimension) < HIGHLIGHTED ? "own" : "calm", pathOf(plot, values, along)));
       if (now) {
         const value = now.outcome.vector[dimension];
         cell.append(svg("circle", { class: "experiments-now", cx: plot.x(now.at), cy: plot.y(value), r: 3 }));
-        cell.append(tick(formatSigned(value), x + box.width, y - 9, "end"));
+        cell.append(label(formatSigned(value), x + box.width, y - 9, "end"));
       }
       return cell;
     });
     const blanks = { digit: sweep?.digit ?? "–", kind: t(`experiments.${kind}`), reach: formatNumber(reach, 1) };
     const title = t("experiments.drift.chart", blanks);
-    figure.draw(TITLE + (DIMENSIONS / columns) * down - 4, tick(title, 0, 10, "start"), ...cells);
+    figure.draw(TITLE + (DIMENSIONS / columns) * down - 4, label(title, 0, 10, "start"), ...cells);
   });
 }

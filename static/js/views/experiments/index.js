@@ -5,11 +5,12 @@ import { choice } from "../../fields.js";
 import { t } from "../../i18n.js";
 import { segmented } from "../../widgets/controls.js";
 import { mountMove } from "./move.js";
+import { mountOverlap } from "./overlap.js";
 import { mountScramble } from "./scramble.js";
 import { createTrial } from "./trial.js";
 
 // Each has a part of that name in the template, and the message experiments.NAME.title.
-const EXPERIMENTS = { move: mountMove, scramble: mountScramble };
+const EXPERIMENTS = { move: mountMove, scramble: mountScramble, overlap: mountOverlap };
 
 /** @param {import("../../views.js").View} view */
 export function mount(view) {
@@ -17,6 +18,7 @@ export function mount(view) {
   const chosen = view.state("name", choice(names));
   const title = (/** @type {string} */ name) => t(`experiments.${name}.title`);
   part(view.root, "bar").prepend(segmented(t("experiments.choose"), chosen, names, title));
+  view.effect(() => (part(view.root, "meant").hidden = chosen.value === "overlap"));
   const trial = createTrial(view);
   for (const [name, mountExperiment] of Object.entries(EXPERIMENTS)) {
     mountExperiment(

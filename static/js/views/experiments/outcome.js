@@ -1,14 +1,12 @@
 // The changed picture, what the decoder makes of it, and the four answers.
 
 import { html, part, setText } from "../../dom.js";
-import { language, t } from "../../i18n.js";
+import { formatList, t } from "../../i18n.js";
 import { MODELS } from "../../store.js";
 import { Bars } from "../../widgets/bars.js";
 import { Picture } from "../../widgets/picture.js";
+import { createReading } from "../../widgets/reading.js";
 import { saveButton } from "../../widgets/save.js";
-import { createReading } from "../draw/answers.js";
-
-const list = new Intl.ListFormat(language);
 
 /** @param {import("./trial.js").Outcome} outcome */
 function verdictOf({ digit, predictions }) {
@@ -18,9 +16,23 @@ function verdictOf({ digit, predictions }) {
   const sentences = ["right", "wrong", "unsure"].flatMap((group) => {
     const names = MODELS.filter((name) => groupOf(predictions[name]) === group).map((name) => t(`model.${name}`));
     const key = group === "right" && names.length === MODELS.length ? "all" : group;
-    return names.length > 0 ? t(`experiments.verdict.${key}`, { digit, models: list.format(names) }) : [];
+    return names.length > 0 ? t(`experiments.verdict.${key}`, { digit, models: formatList(names) }) : [];
   });
   return sentences.join(" ");
+}
+
+/**
+ * A picture in the template's part `name`. Its save button is under it, out of the way of a drag.
+ * @param {import("../../views.js").View} section
+ * @param {string} experiment
+ * @param {string} name
+ * @param {ConstructorParameters<typeof Picture>[1] & {label: string}} options
+ */
+export function captionedPicture({ root }, experiment, name, options) {
+  const picture = new Picture(part(root, name), options);
+  picture.canvas.dataset.testid = `${experiment}-${name}`;
+  part(root, `${name}-caption`).after(saveButton(picture.canvas, `${experiment}-${name}`, options.label));
+  return picture;
 }
 
 /**
@@ -30,16 +42,8 @@ function verdictOf({ digit, predictions }) {
  * @param {import("./trial.js").OutcomeSignal} live
  */
 export function showOutcome(section, experiment, live) {
-  /** @param {string} name @param {string} label */
-  const createPicture = (name, label) => {
-    const picture = new Picture(part(section.root, name), { label });
-    picture.canvas.dataset.testid = `${experiment}-${name}`;
-    // Not in the picture's corner, where it would be in the way of a drag.
-    part(section.root, `${name}-caption`).after(saveButton(picture.canvas, `${experiment}-${name}`, label));
-    return picture;
-  };
-  const changed = createPicture("picture", t(`experiments.${experiment}.picture`));
-  const redrawn = createPicture("redrawn", t("experiments.redrawn"));
+  const changed = captionedPicture(section, experiment, "picture", { label: t(`experiments.${experiment}.picture`) });
+  const redrawn = captionedPicture(section, experiment, "redrawn", { label: t("experiments.redrawn") });
   setText(part(section.root, "picture-caption"), t(`experiments.${experiment}.hint`));
   section.effect(() => {
     const outcome = live.value;

@@ -5,8 +5,8 @@ import { t } from "../../i18n.js";
 import { MODELS } from "../../store.js";
 import { token } from "../../theme.js";
 import { segmented } from "../../widgets/controls.js";
+import { wiped } from "../../widgets/picture.js";
 import { saveButton } from "../../widgets/save.js";
-import { wiped } from "./paint.js";
 import { Derived, STAGES } from "./state.js";
 import { PAINTERS, SIDE } from "./thumbnails.js";
 

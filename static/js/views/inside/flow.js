@@ -2,8 +2,8 @@
 
 import { clamp, fill, range, setText, svg } from "../../dom.js";
 import { formatNumber, t } from "../../i18n.js";
+import { Figure } from "../../widgets/figure.js";
 import { Picker } from "./board.js";
-import { createFigure } from "./figure.js";
 import { peakOf, sum } from "./numbers.js";
 import { FIELD, Places, STRIDE, drawingUrl, followed, longest, middleOf, nameOf } from "./places.js";
 
@@ -64,8 +64,8 @@ export class Flow {
   #digits = range(10).map(createDigit);
   /** By part and digit. The last row is the mean of all the other parts. */
   #ribbons = range(PARTS + 1).map(() => range(10).map(() => svg("path", { class: "inside-ribbon" })));
-  #headings = range(3).map(() => svg("text", { class: "inside-label" }));
-  #others = svg("text", { class: "inside-label" }, t("inside.routing.others"));
+  #headings = range(3).map(() => svg("text", { class: "figure-tick" }));
+  #others = svg("text", { class: "figure-tick" }, t("inside.routing.others"));
   #covers = {
     parts: svg("rect", { "data-testid": "pick-part" }),
     digits: svg("rect", { "data-testid": "pick-digit" }),
@@ -78,7 +78,7 @@ export class Flow {
 
   /** @param {HTMLElement} host @param {import("./state.js").State} state */
   constructor(host, state) {
-    this.#figure = createFigure(host, "routing", t("inside.routing.figure"), "group");
+    this.#figure = new Figure(host, "inside-routing", t("inside.routing.figure"), "group");
     this.#places = new Places(state, t("inside.routing.places"));
     const follow = (/** @type {number} */ row) => (state.chosen.part.value = this.#listed[row]);
     this.#pickers = {
@@ -96,11 +96,11 @@ export class Flow {
 
   /** @param {Explanation} reply @param {number} round */
   show(reply, round) {
-    const layout = layoutFor(this.#figure.width.value);
+    const layout = layoutFor(this.#figure.width);
     const { width, height, map, mapLeft, mapTop, top, parts, digits, wide } = layout;
     // In reading order, so that the lines from the drawing seldom cross.
     const order = longest(reply, PARTS).sort((a, b) => reply.parts[a].index - reply.parts[b].index);
-    fill(this.#figure.element, { viewBox: `0 0 ${width} ${height}` });
+    this.#figure.resize(height);
 
     const support = reply.rounds.map((each) => each.support[reply.capsule]);
     const winning = reply.rounds.map((each) => each.support[reply.digit]);

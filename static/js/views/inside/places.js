@@ -2,9 +2,9 @@
 
 import { fill, range, svg } from "../../dom.js";
 import { formatNumber, t } from "../../i18n.js";
+import { imageOf } from "../../widgets/picture.js";
 import { Picker } from "./board.js";
 import { argmax, placeOf } from "./numbers.js";
-import { imageOf } from "./paint.js";
 
 /** @typedef {import("./replies.js").Explanation} Explanation */
 

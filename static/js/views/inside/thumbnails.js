@@ -3,9 +3,8 @@
 import { range } from "../../dom.js";
 import { formatNumber } from "../../i18n.js";
 import { token } from "../../theme.js";
-import { sheet } from "../../widgets/picture.js";
+import { imageOf, sheet } from "../../widgets/picture.js";
 import { nearPeakOf, overlay, peakOf, squashed, weightsOf } from "./numbers.js";
-import { imageOf } from "./paint.js";
 import { lengthsOf } from "./places.js";
 
 /** @typedef {import("./replies.js").Explanation} Explanation */

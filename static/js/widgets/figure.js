@@ -1,36 +1,41 @@
 // Diagrams drawn at the size they are shown, so that their text is as large on a phone as on a desktop.
 
-import { context2d, fill, html, svg } from "../../dom.js";
-import { colourise } from "../../scales.js";
-import { Signal } from "../../signal.js";
-import { saveButton } from "../../widgets/save.js";
-import { plain } from "./numerals.js";
+import { fill, html, svg } from "../dom.js";
+import { formatPlain } from "../i18n.js";
+import { Signal } from "../signal.js";
+import { imageOf } from "./picture.js";
+import { saveButton } from "./save.js";
 
 /** @typedef {[number, number]} Pair */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 export class Figure {
-  #width = new Signal(0);
-  #image;
+  #width;
 
   /**
    * @param {HTMLElement} host
    * @param {string} name Its test id, and its file name when saved.
    * @param {string} label
+   * @param {"img" | "group"} role A group has controls in it.
    */
-  constructor(host, name, label) {
-    this.#image = svg("svg", { class: "basics-figure", role: "img", "aria-label": label, "data-testid": name });
+  constructor(host, name, label, role = "img") {
+    this.element = svg("svg", { class: "figure", role, "aria-label": label, "data-testid": name });
+    // The ruler has no height, so drawing the diagram again never resizes it.
+    const ruler = html("div");
     host.classList.add("saveable");
-    host.append(this.#image, saveButton(this.#image, name, label));
-    const measure = () => (this.#width.value = host.clientWidth || this.#width.peek());
-    // Drawing changes the height, which an observer may not do from within its own callback.
-    new ResizeObserver(() => requestAnimationFrame(measure)).observe(host);
-    measure();
+    host.append(ruler, this.element, saveButton(this.element, name, label));
+    this.#width = new Signal(ruler.clientWidth || 320);
+    new ResizeObserver(() => ruler.clientWidth && (this.#width.value = ruler.clientWidth)).observe(ruler);
   }
 
   /** An effect that reads this draws again after a resize. */
   get width() {
-    return this.#width.value || 320;
+    return this.#width.value;
+  }
+
+  /** @param {number} height */
+  resize(height) {
+    fill(this.element, { height, viewBox: `0 0 ${this.width} ${height}` });
   }
 
   /**
@@ -38,7 +43,8 @@ export class Figure {
    * @param {...SVGElement} children
    */
   draw(height, ...children) {
-    fill(this.#image, { height, viewBox: `0 0 ${this.width} ${height}` }).replaceChildren(...children);
+    this.resize(height);
+    this.element.replaceChildren(...children);
   }
 }
 
@@ -48,7 +54,7 @@ export class Figure {
  * @param {number} y
  * @param {"start" | "middle" | "end"} anchor
  */
-export const label = (text, x, y, anchor = "middle", kind = "basics-tick") =>
+export const label = (text, x, y, anchor = "middle", kind = "figure-tick") =>
   svg("text", { x, y, class: kind, "text-anchor": anchor, "dominant-baseline": "central" }, text);
 
 /**
@@ -57,12 +63,8 @@ export const label = (text, x, y, anchor = "middle", kind = "basics-tick") =>
  * @param {number} max
  * @param {Box} box
  */
-export function heatmap(rows, max, box) {
-  const [width, height] = [rows[0].length, rows.length];
-  const canvas = html("canvas", { width, height });
-  context2d(canvas).putImageData(new ImageData(colourise(rows.flat(), "diverging", max), width, height), 0, 0);
-  return svg("image", { ...box, href: canvas.toDataURL(), preserveAspectRatio: "none" });
-}
+export const heatmap = (rows, max, box) =>
+  svg("image", { ...box, href: imageOf(rows, "diverging", max).toDataURL(), preserveAspectRatio: "none" });
 
 /** A box of a figure, with ranges of values along its sides. */
 export class Plot {
@@ -88,7 +90,7 @@ export class Plot {
    * @param {string} kind A class.
    */
   line(xs, ys, kind) {
-    return svg("path", { class: `basics-line ${kind}`, d: this.path(ys.map((y, index) => [xs[index], y])) });
+    return svg("path", { class: `figure-line ${kind}`, d: this.path(ys.map((y, index) => [xs[index], y])) });
   }
 
   /**
@@ -108,17 +110,17 @@ export class Plot {
   axes(across, up) {
     const { x, y, width, height } = this.box;
     const rule = (/** @type {number} */ value, /** @type {string} */ d) =>
-      svg("path", { class: value ? "basics-grid" : "basics-grid zero", d });
+      svg("path", { class: value ? "figure-grid" : "figure-grid zero", d });
     return svg(
       "g",
       {},
       ...across.flatMap((value) => [
         rule(value, `M${this.x(value)} ${y}v${height}`),
-        label(plain(value), this.x(value), y + height + 11),
+        label(formatPlain(value), this.x(value), y + height + 11),
       ]),
       ...up.flatMap((value) => [
         rule(value, `M${x} ${this.y(value)}h${width}`),
-        label(plain(value), x - 5, this.y(value), "end"),
+        label(formatPlain(value), x - 5, this.y(value), "end"),
       ]),
     );
   }
