@@ -2,7 +2,7 @@
 
 import { t } from "./i18n.js";
 import { notify } from "./notices.js";
-import { Signal, effect } from "./signal.js";
+import { Signal, onChange } from "./signal.js";
 
 const VERSION = "1";
 // Browsers refuse frequent history changes, so a gesture is written when it pauses or ends.
@@ -38,11 +38,7 @@ export function linked(name, field) {
     const formatted = field.format(signal.peek());
     return formatted === implied ? null : formatted;
   });
-  let written = signal.peek();
-  effect(() => {
-    if (signal.value !== written) writeAfter(PAUSE_MS);
-    written = signal.value;
-  });
+  onChange(signal, writeAfterPause);
   return signal;
 }
 
@@ -63,10 +59,9 @@ export function currentLink() {
   return location.href;
 }
 
-/** @param {number} delayMs */
-function writeAfter(delayMs) {
+function writeAfterPause() {
   clearTimeout(timer);
-  timer = setTimeout(currentLink, delayMs);
+  timer = setTimeout(currentLink, PAUSE_MS);
 }
 
 for (const gestureEnd of ["pointerup", "keyup", "click"]) {

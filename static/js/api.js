@@ -144,11 +144,15 @@ export class Channel {
  * `describe` reads signals and returns a request; or null, which empties the reply;
  * or undefined, which keeps the reply and sends nothing. An unchanged request is not sent twice.
  * @param {() => ApiRequest | null | undefined} describe
+ * @param {Signal<boolean>} behind Is kept true while the reply is not yet that of the newest request.
  * @returns {Signal<any>}
  */
-export function follow(describe) {
+export function follow(describe, behind = new Signal(false)) {
   const reply = new Signal(/** @type {unknown} */ (null));
-  const channel = new Channel((value) => (reply.value = value));
+  const channel = new Channel((value) => {
+    reply.value = value;
+    behind.value = channel.waiting;
+  });
   let asked = "";
   effect(() => {
     const request = describe();
@@ -162,6 +166,7 @@ export function follow(describe) {
       asked = "";
       if (request === null) reply.value = null;
     }
+    behind.value = channel.waiting;
   });
   return reply;
 }

@@ -63,6 +63,19 @@ export function effect(action) {
   reader.run();
 }
 
+/**
+ * Runs `action` whenever `signal` changes, but not at the start, when a link's choices must stand.
+ * @template T
+ * @param {Signal<T>} signal
+ * @param {(value: T) => void} action
+ */
+export function onChange(signal, action) {
+  let seen = signal.peek();
+  effect(() => {
+    if (signal.value !== seen) action((seen = signal.value));
+  });
+}
+
 /** @param {Reader} reader */
 function schedule(reader) {
   if (due.has(reader)) return;

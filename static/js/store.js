@@ -27,6 +27,10 @@ import { Signal } from "./signal.js";
 
 /** @type {readonly ModelName[]} */
 export const MODELS = ["linear", "mlp", "cnn", "capsnet"];
+/** The side of the picture that the models receive. */
+export const SIZE = 28;
+/** How many numbers a digit's capsule has. */
+export const DIMENSIONS = 16;
 export const PEN_WIDTHS = { thinnest: 8, usual: 20, widest: 40 };
 
 export const drawing = linked("ink", fields.drawing({ strokes: strokesOf(PLAIN_EXAMPLES[3]) }));
@@ -34,8 +38,11 @@ export const penWidth = linked(
   "pen",
   fields.number(PEN_WIDTHS.thinnest, PEN_WIDTHS.widest, PEN_WIDTHS.usual),
 );
-/** True in the middle of a stroke. Heavy requests wait for it to end. */
+/** True in the middle of a stroke. */
 export const penDown = new Signal(false);
+const answerBehind = new Signal(false);
+/** The pen is up and `result` is this drawing's. Heavy requests wait for that, and so never delay an answer. */
+export const isSettled = () => !penDown.value && !answerBehind.value;
 
 /**
  * A request that feeds 28×28 pixels to a route untouched.
@@ -52,14 +59,14 @@ export const pixelsRequest = (pixels, path, query = {}, json = {}) => ({
 });
 
 /** @returns {ApiRequest | null} */
-export function compareRequest() {
+function compareRequest() {
   const { strokes, pixels } = drawing.value;
   if (pixels) return pixelsRequest(pixels, "api/compare");
   return strokes.length > 0 ? { path: "api/compare", json: { strokes, pen_width: penWidth.value } } : null;
 }
 
 /** @type {Signal<Comparison | null>} Null while the pad is empty. */
-export const result = follow(compareRequest);
+export const result = follow(compareRequest, answerBehind);
 
 /** @type {Signal<{models: {name: ModelName, parameters: number, accuracy: Record<string, number>}[]} | null>} */
 export const modelFacts = follow(() => ({ path: "api/models" }));

@@ -52,10 +52,10 @@ export class View {
 
   /**
    * `follow` of api.js, sending nothing while the view is hidden.
-   * @param {Parameters<typeof follow>[0]} describe
+   * @param {Parameters<typeof follow>} parameters
    */
-  follow(describe) {
-    return follow(() => (this.shown ? describe() : undefined));
+  follow(...[describe, behind]) {
+    return follow(() => (this.shown ? describe() : undefined), behind);
   }
 
   /**

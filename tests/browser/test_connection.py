@@ -33,6 +33,34 @@ def test_one_request_is_in_flight_and_the_newest_state_follows(app):
     assert held == []
 
 
+def test_a_stroke_asks_for_answers_alone_and_the_rest_waits_for_the_last_one(app):
+    def asked():
+        return sorted(request.url.split("/api/")[1] for request in app.requests)
+
+    app["clear"].click()
+    app.settle().requests.clear()
+    *start, last = app.points(SEVEN[0])
+    app.page.mouse.move(*start[0])
+    app.page.mouse.down()
+    for point in start[1:]:
+        app.page.mouse.move(*point)
+        app.settle()
+    held = hold(app, "**/api/compare")
+    app.page.mouse.move(*last)
+    app.page.mouse.up()
+    final = next_held(app, held)
+    app.page.wait_for_timeout(200)
+    assert set(asked()) == {"compare"}
+    assert [len(stroke) for stroke in final.request.post_data_json["strokes"]] == [len(SEVEN[0])]
+    expect(app.page.locator(".draw-sliders")).to_contain_class("stale")
+
+    app.requests.clear()
+    final.continue_()
+    app.settle()
+    assert asked() == ["compare?normalize=false", "dimensions", "morph", "perturb"]
+    expect(app.page.locator(".draw-sliders")).not_to_contain_class("stale")
+
+
 def test_a_late_reply_does_not_refill_a_cleared_pad(app):
     held = hold(app, "**/api/compare")
     app["example-5"].click()

@@ -61,7 +61,7 @@ def test_moving_shows_the_models_real_answers_and_survives_a_reload(open_app):
     expect(app["move-curves"]).to_contain_text("Rotate: the score of 4")
 
     app["move-reset"].click()
-    expect(app["move-verdict"]).to_contain_text("4")
+    expect(app.settle()["move-verdict"]).to_contain_text("4")
     for kind, span in list(SPANS.items())[:-1]:
         slider = app[f"move-{kind}"].evaluate("(it) => [it.min, it.max, it.step, it.value].map(Number)")
         assert slider == [span.low, span.high, span.step, span.neutral]

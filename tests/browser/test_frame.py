@@ -4,16 +4,10 @@ from playwright.sync_api import expect
 VIEWS = ["draw", "inside", "experiments", "basics"]
 
 
-def views_of(app):
-    return [name for name in VIEWS if app[f"tab-{name}"].count()]
-
-
 @pytest.mark.parametrize(("device", "theme"), [("desktop", "light"), ("phone", "dark")])
 def test_no_view_has_serious_accessibility_findings(open_app, axe_findings, device, theme):
     app = open_app(device=device, theme=theme)
-    assert {name: axe_findings(app.show(name)) for name in views_of(app)} == {
-        name: [] for name in views_of(app)
-    }
+    assert {name: axe_findings(app.show(name)) for name in VIEWS} == {name: [] for name in VIEWS}
 
 
 def test_dialogs_and_notices_have_no_serious_accessibility_findings(open_app, axe_findings):
@@ -29,7 +23,7 @@ def test_dialogs_and_notices_have_no_serious_accessibility_findings(open_app, ax
 @pytest.mark.parametrize("language", ["en", "vi"])
 def test_no_view_scrolls_sideways_and_the_pad_stays_in_view(open_app, language):
     app = open_app(f"?lang={language}", device="phone")
-    for name in views_of(app):
+    for name in VIEWS:
         app.show(name)
         for width, height in [(360, 640), (640, 360), (768, 1024), (1024, 700)]:
             app.page.set_viewport_size({"width": width, "height": height})
@@ -39,7 +33,7 @@ def test_no_view_scrolls_sideways_and_the_pad_stays_in_view(open_app, language):
 
 
 def test_tabs_work_by_keyboard_and_a_hidden_view_sends_nothing(app):
-    last = views_of(app)[-1]
+    last = VIEWS[-1]
     app["tab-draw"].press("End")
     expect(app[f"tab-{last}"]).to_be_focused()
     expect(app.reload()[f"tab-{last}"]).to_have_attribute("aria-selected", "true")

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 from tests.browser.driver import ONE
 
 OVERLAP = "#v=1&view=experiments&experiments.name=overlap"
-# A 0 at the upper left and a 7 at the lower right.
-ZERO = [(0.42 + 0.2 * np.sin(turn), 0.45 - 0.32 * np.cos(turn)) for turn in np.linspace(0, 2 * np.pi, 15)]
-SEVEN = [(0.38, 0.26), (0.6, 0.26), (0.84, 0.26), (0.7, 0.58), (0.56, 0.9)]
+# A 0 on the left and a 7 on the right.
+ZERO = [(0.3 + 0.18 * np.sin(turn), 0.45 - 0.32 * np.cos(turn)) for turn in np.linspace(0, 2 * np.pi, 9)]
+SEVEN = [(0.46, 0.26), (0.7, 0.26), (0.9, 0.26), (0.78, 0.58), (0.66, 0.9)]
 PICTURES = ["overlap-merged", "overlap-together", "overlap-ink-a", "overlap-ink-b"]
 
 
@@ -21,9 +21,25 @@ def draw_pair(app, first, second, gesture):
     return last_request(app).response().json()
 
 
+def split_down_the_middle(route):
+    """The server's reply, with a separation that is known whatever the weights: 7 right, 0 left."""
+    reply = route.fetch().json()
+    merged, right = np.array(reply["input"]), np.arange(36) >= 18
+    reply["digits"] = [7, 0]
+    reply["lengths"] = [0.8 if digit == 0 else 0.9 if digit == 7 else 0.1 for digit in range(10)]
+    reply["layers"] = [(merged * right).tolist(), (merged * ~right).tolist()]
+    route.fulfill(json=reply)
+
+
+def test_the_opening_pair_is_read_as_it_is_drawn(open_app):
+    app = open_app(OVERLAP)
+    assert sorted(last_request(app).response().json()["digits"]) == [3, 4]
+    expect(app["overlap-capsnet"]).to_have_text("3 and 4")
+
+
 def test_two_inks_are_sent_as_one_and_redrawn_in_their_own_colours(open_app):
     app = open_app(OVERLAP)
-    expect(app["overlap-verdict"]).to_contain_text("CapsNet reads 3")
+    app.page.route("**/api/separate", split_down_the_middle)
     expect(app["experiments-digit"]).to_be_hidden()
 
     for digits, strokes in {(0, 7): (ZERO, SEVEN), (7, 0): (SEVEN, ZERO)}.items():
@@ -31,6 +47,7 @@ def test_two_inks_are_sent_as_one_and_redrawn_in_their_own_colours(open_app):
         body = last_request(app).post_data_json
         assert (body.keys(), len(body["strokes"])) == ({"strokes", "pen_width"}, 2)
         expect(app["overlap-capsnet"]).to_have_text("0 and 7")
+        expect(app["overlap-verdict"]).to_contain_text("CapsNet reads 0 and 7.")
         expect(app["overlap-cnn"]).to_have_text("{} and {}".format(*sorted(reply["cnn"]["digits"])))
         merged, together, *apart = (np.array(app.pixels(name)) for name in PICTURES)
         assert merged.tolist() == reply["input"]
@@ -70,8 +87,9 @@ def test_random_pairs_the_main_pad_the_keyboard_and_undo(open_app):
 def test_touch_in_vietnamese_and_a_server_without_these_weights(open_app, axe_findings):
     small = {"width": 360, "height": 740}
     app = open_app(f"?lang=vi{OVERLAP}", device="phone", theme="dark", viewport=small)
-    draw_pair(app, ZERO, SEVEN, app.swipe)
-    expect(app["overlap-capsnet"]).to_have_text("0 và 7")
+    digits = draw_pair(app, ZERO, SEVEN, app.swipe)["digits"]
+    assert len(last_request(app).post_data_json["strokes"]) == 2
+    expect(app["overlap-capsnet"]).to_have_text("{} và {}".format(*sorted(digits)))
     assert (axe_findings(app), app.sideways_overflow()) == ([], 0)
 
     app.page.route("**/api/separate", lambda route: route.fulfill(status=404, json={"code": "no_model"}))

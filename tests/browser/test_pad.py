@@ -53,6 +53,19 @@ def test_a_tap_leaves_a_dot_under_the_finger_that_survives_rotation(open_app):
     assert app["pad"].evaluate("canvas => canvas.width === Math.round(canvas.clientWidth * devicePixelRatio)")
 
 
+@pytest.mark.parametrize("withheld", ["pointermove", "pointerrawupdate"])
+def test_the_pen_needs_only_one_kind_of_move_and_follows_a_resize_in_mid_stroke(app, withheld):
+    app.page.evaluate("type => addEventListener(type, (event) => event.stopPropagation(), true)", withheld)
+    app["clear"].click()
+    app.page.mouse.move(*app.points([(0.2, 0.2)])[0])
+    app.page.mouse.down()
+    app.page.set_viewport_size({"width": 900, "height": 900})
+    app.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    app.page.mouse.move(*app.points([(0.8, 0.8)])[0])
+    app.page.mouse.up()
+    assert [has_ink(app, share, share) for share in (0.5, 0.8, 0.9)] == [True, True, False]
+
+
 def test_eraser_undo_and_brush(app):
     app.draw(ONE)
     whole = app.pixels("input")

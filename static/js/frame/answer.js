@@ -3,7 +3,7 @@
 import { part, setText } from "../dom.js";
 import { t } from "../i18n.js";
 import { effect } from "../signal.js";
-import { penDown, result } from "../store.js";
+import { isSettled, result } from "../store.js";
 import { Picture } from "../widgets/picture.js";
 
 export function startAnswer() {
@@ -22,7 +22,7 @@ export function startAnswer() {
   });
 
   effect(() => {
-    if (penDown.value) return; // A screen reader would otherwise talk through the whole stroke.
+    if (!isSettled()) return; // A screen reader would otherwise talk through the whole stroke.
     const answer = result.value?.predictions.capsnet;
     const key = answer?.uncertain ? "answer.announceUncertain" : "answer.announce";
     setText(announcer, answer ? t(key, { digit: answer.digit }) : "");

@@ -4,7 +4,7 @@ import { Channel, whileBusy } from "../api.js";
 import { find, part } from "../dom.js";
 import { t } from "../i18n.js";
 import { dismiss, notify } from "../notices.js";
-import { effect } from "../signal.js";
+import { onChange } from "../signal.js";
 import { drawing } from "../store.js";
 
 // A server that refuses a body half-way looks to a browser like one that is unreachable.
@@ -57,7 +57,7 @@ export function startUploads(root, accept) {
   }
 
   // Whatever is drawn or cleared meanwhile is newer than the picture.
-  effect(() => drawing.value && forget());
+  onChange(drawing, forget);
 
   const chooser = find(root, "input[type=file]", HTMLInputElement);
   part(root, "upload").addEventListener("click", () => chooser.click());

@@ -63,8 +63,11 @@ export class Pad {
 
   #listenToPointers() {
     const canvas = this.#canvas;
+    /** @type {DOMRect | null} Kept during a stroke: measuring would lay out the last reply before the next is asked for. */
+    let measured = null;
+    for (const type of ["pointerdown", "scroll", "resize"]) addEventListener(type, () => (measured = null), true);
     const track = (/** @type {PointerEvent[]} */ events) => {
-      const box = canvas.getBoundingClientRect();
+      const box = (measured = (this.#gesture && measured) ?? canvas.getBoundingClientRect());
       for (const { clientX, clientY } of events) {
         const shares = [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
         this.#moveTo(shares.map((share) => share * PAD_UNITS));
@@ -78,11 +81,18 @@ export class Pad {
       this.#begin(event.pointerId, flipped);
       track([event]);
     });
-    canvas.addEventListener("pointermove", (event) => {
-      if (this.#gesture && this.#gesture.source !== event.pointerId) return;
-      const coalesced = event.getCoalescedEvents?.() ?? []; // Absent on plain HTTP.
-      track(coalesced.length > 0 ? coalesced : [event]);
-    });
+    // `pointermove` is held back until the next frame, too late for an answer to be in that frame.
+    // Where a browser has raw updates they come at once, and `pointermove` only repeats them.
+    let raw = false;
+    for (const type of /** @type {"pointermove"[]} */ (["pointerrawupdate", "pointermove"])) {
+      canvas.addEventListener(type, (event) => {
+        if (type !== "pointermove") raw = true;
+        else if (raw && event.isTrusted) return;
+        if (this.#gesture && this.#gesture.source !== event.pointerId) return;
+        const coalesced = event.getCoalescedEvents?.() ?? []; // Absent on plain HTTP.
+        track(coalesced.length > 0 ? coalesced : [event]);
+      });
+    }
     for (const type of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
       canvas.addEventListener(type, ({ pointerId }) => this.#end(pointerId));
     }

@@ -22,7 +22,7 @@ export function offerUndo(button, scope, read, restore) {
   effect(() => (button.ariaDisabled = String(earlier.value.length === 0)));
   scope.addEventListener("keydown", (event) => {
     const typing = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
-    if (!(event.ctrlKey || event.metaKey) || event.key !== "z" || event.shiftKey || typing) return;
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.shiftKey || typing) return;
     event.stopPropagation();
     undo();
   });

@@ -3,8 +3,7 @@
 import { html, part, setText } from "../../dom.js";
 import { formatList, formatNumber, formatPercent, t } from "../../i18n.js";
 import { MODELS, modelFacts, result } from "../../store.js";
-import { Bars } from "../../widgets/bars.js";
-import { createReading } from "../../widgets/reading.js";
+import { createCard, createReading } from "../../widgets/reading.js";
 
 /** @typedef {import("../../store.js").Prediction} Prediction */
 
@@ -32,16 +31,9 @@ export function showAnswers(view) {
 
   for (const name of MODELS) {
     const reading = createReading(`answer-${name}`);
-    const title = html("h3", { class: "swatch" }, t(`model.${name}`));
-    const heading = html("div", { class: "draw-reading" }, title, ...reading.elements);
-    const card = html(
-      "div",
-      { class: "draw-model", "data-model": name, "data-testid": `model-${name}` },
-      heading,
-    );
-    const bars = new Bars(card, name);
+    const { card, bars } = createCard(part(view.root, "models"), name, reading.elements);
+    card.dataset.testid = `model-${name}`;
     const facts = card.appendChild(html("p", { class: "note draw-facts" }));
-    part(view.root, "models").append(card);
 
     view.effect(() => {
       reading.show(result.value?.predictions[name]);

@@ -3,15 +3,14 @@
 import { range } from "../../dom.js";
 import { choice, numbers } from "../../fields.js";
 import { t } from "../../i18n.js";
-import { Signal, effect } from "../../signal.js";
-import { drawing, penDown, result } from "../../store.js";
+import { Signal, onChange } from "../../signal.js";
+import { DIMENSIONS, drawing, isSettled, result } from "../../store.js";
 
 /** @typedef {import("../../store.js").Pixels} Pixels */
 /** @typedef {{digit: number, vector: number[]}} Capsule */
 /** @typedef {{low: string, high: string} | null} Effect What a dimension does at each end of its range. */
 /** @typedef {ReturnType<typeof createBend>} Bend */
 
-export const DIMENSIONS = 16;
 export const EXTENT = 0.25;
 export const SWEEP_FRAMES = 11;
 export const UNBENT = range(DIMENSIONS).fill(0);
@@ -25,10 +24,7 @@ export function createBend(view) {
   const offsets = view.state("offsets", numbers(-EXTENT, EXTENT, UNBENT, 2));
 
   // A dimension means something else for another drawing, so a new one starts unbent.
-  let bentDrawing = drawing.peek();
-  effect(() => {
-    if (drawing.value === bentDrawing) return;
-    bentDrawing = drawing.value;
+  onChange(drawing, () => {
     chosen.value = null;
     offsets.value = UNBENT;
   });
@@ -44,12 +40,14 @@ export function createBend(view) {
    * Follows a route that is too heavy to call in the middle of a stroke.
    * @param {string} path
    * @param {() => object | null} body
+   * @param {Signal<boolean>} [behind]
    */
-  const followBetweenStrokes = (path, body) =>
+  const followBetweenStrokes = (path, body, behind) =>
     view.follow(() => {
       const json = body();
-      return json && (penDown.value ? undefined : { path, json });
-    });
+      return json && (isSettled() ? { path, json } : undefined);
+    }, behind);
+  const sweepBehind = new Signal(false);
 
   return {
     chosen,
@@ -60,7 +58,9 @@ export function createBend(view) {
     touched: new Signal(/** @type {number | null} */ (null)),
     isBent: () => offsets.value.some((offset) => offset !== 0),
     /** @type {Signal<{offsets: number[], images: Pixels[][]} | null>} */
-    sweep: followBetweenStrokes("api/perturb", capsule),
+    sweep: followBetweenStrokes("api/perturb", capsule, sweepBehind),
+    /** The sweep on screen is that of an earlier capsule. */
+    isStale: () => !isSettled() || sweepBehind.value,
     /** @type {Signal<{effects: Effect[]} | null>} */
     measured: followBetweenStrokes("api/dimensions", capsule),
   };

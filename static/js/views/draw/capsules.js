@@ -3,10 +3,10 @@
 import { html, part, range, setText } from "../../dom.js";
 import { formatNumber, formatSigned, t } from "../../i18n.js";
 import { legend } from "../../scales.js";
-import { result } from "../../store.js";
+import { DIMENSIONS, result } from "../../store.js";
 import { Picture } from "../../widgets/picture.js";
 import { saveButton } from "../../widgets/save.js";
-import { DIMENSIONS, STRONG_VALUE, UNBENT } from "./bend.js";
+import { STRONG_VALUE, UNBENT } from "./bend.js";
 
 /**
  * @param {import("../../views.js").View} view
@@ -35,7 +35,7 @@ export function showCapsules(view, bend) {
 function createRow(view, bend, digit) {
   const input = html("input", { type: "radio", name: "capsule", "data-testid": `capsule-${digit}` });
   const bar = html("span", { class: "bar-fill" });
-  const reading = html("span", { "data-testid": `length-${digit}` });
+  const reading = html("span", { class: "sealed", "data-testid": `length-${digit}` });
   input.addEventListener("change", () => {
     bend.chosen.value = digit === result.peek()?.capsules.digit ? null : digit;
     bend.offsets.value = UNBENT;
@@ -51,5 +51,5 @@ function createRow(view, bend, digit) {
   });
   const track = html("span", { class: "bar-track" }, bar);
   const name = html("span", {}, String(digit));
-  return html("label", { class: "draw-row", "data-model": "capsnet" }, input, name, track, reading);
+  return html("label", { class: "draw-row", "data-model": "capsnet" }, input, name, track, html("span", {}, reading));
 }

@@ -4,10 +4,10 @@ import { whileBusy } from "../../api.js";
 import { html, part, setText } from "../../dom.js";
 import { formatNumber, t } from "../../i18n.js";
 import { Signal } from "../../signal.js";
-import { MODELS, penDown, pixelsRequest, result } from "../../store.js";
+import { DIMENSIONS, MODELS, isSettled, pixelsRequest, result } from "../../store.js";
 import { Picture } from "../../widgets/picture.js";
 import { createReading } from "../../widgets/reading.js";
-import { DIMENSIONS, STRONG_VALUE } from "./bend.js";
+import { STRONG_VALUE } from "./bend.js";
 
 /** @typedef {import("../../views.js").View} View */
 /** @typedef {import("../../store.js").Reconstruction} Reconstruction */
@@ -75,9 +75,9 @@ function showRereading(view, current) {
   view.effect(() => {
     const decoded = (latest = current());
     if (!decoded) rested.value = null;
-    if (!decoded || penDown.value) return;
+    if (!decoded || !isSettled()) return;
     const pause = new Promise((resume) => setTimeout(resume, PAUSE_MS));
-    whileBusy(pause.then(() => decoded === latest && (rested.value = decoded)));
+    whileBusy(pause.then(() => decoded === latest && isSettled() && (rested.value = decoded)));
   });
 
   /** @type {Signal<import("../../store.js").Comparison | null>} */
@@ -91,7 +91,7 @@ function showRereading(view, current) {
   for (const name of MODELS) {
     const reading = createReading(`reread-${name}`);
     const term = html("dt", { class: "swatch" }, t(`model.${name}`));
-    const answer = html("dd", { class: "draw-reading" }, ...reading.elements);
+    const answer = html("dd", { class: "model-reading" }, ...reading.elements);
     part(view.root, "reread").append(html("div", { "data-model": name }, term, answer));
     view.effect(() => {
       const prediction = reread.value?.predictions[name];

@@ -3,8 +3,8 @@
 import { html, part, range, setText } from "../../dom.js";
 import { formatSigned, t } from "../../i18n.js";
 import { Signal } from "../../signal.js";
-import { penDown } from "../../store.js";
-import { DIMENSIONS, EXTENT, SWEEP_FRAMES, UNBENT, endsOf } from "./bend.js";
+import { DIMENSIONS } from "../../store.js";
+import { EXTENT, SWEEP_FRAMES, UNBENT, endsOf } from "./bend.js";
 import { Filmstrip } from "./filmstrip.js";
 
 /**
@@ -14,8 +14,7 @@ import { Filmstrip } from "./filmstrip.js";
 export function showSliders(view, bend) {
   const [list, reset] = [part(view.root, "sliders"), part(view.root, "reset")];
   list.append(...range(DIMENSIONS).map((dimension) => createSlider(view, bend, dimension)));
-  // In the middle of a stroke the filmstrips are those of the drawing before it.
-  view.effect(() => list.classList.toggle("stale", penDown.value));
+  view.effect(() => list.classList.toggle("stale", bend.isStale()));
   reset.addEventListener("click", () => (bend.offsets.value = UNBENT));
   view.effect(() => (reset.ariaDisabled = String(!bend.isBent())));
 }

@@ -2,9 +2,10 @@
 
 import { find, html, part, range } from "../../dom.js";
 import { formatSigned, t } from "../../i18n.js";
+import { DIMENSIONS } from "../../store.js";
 import { Picture, sheet } from "../../widgets/picture.js";
 import { savePng } from "../../widgets/save.js";
-import { DIMENSIONS, SWEEP_FRAMES, endsOf } from "./bend.js";
+import { SWEEP_FRAMES, endsOf } from "./bend.js";
 
 /**
  * @param {import("../../views.js").View} view

@@ -3,9 +3,9 @@
 import { clamp, fill, html, range, setText } from "../../dom.js";
 import { t } from "../../i18n.js";
 import { Signal } from "../../signal.js";
+import { SIZE } from "../../store.js";
 import { AXES } from "./axes.js";
 
-const SIZE = 28;
 const NONE = -1;
 
 /**

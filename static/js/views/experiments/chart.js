@@ -101,6 +101,7 @@ function keyOf({ kind, testSet }) {
   const [line, band, hill] = ["M0 0h18", "M5 -7h8v14h-8z", "M0 6l6 -12h6l6 12z"];
   const count = formatNumber(testSet?.count ?? 0, 0);
   const entries = [[mark("own", line), t(kind === "scramble" ? "experiments.key.orders" : "experiments.key.own")]];
+  entries.push([svg("circle", { class: "experiments-now", cx: 9, r: 4.5 }), t("experiments.key.now")]);
   if (kind !== "scramble") entries.push([mark("trained", band), t("experiments.key.trained")]);
   if (MODELS.some((model) => testSet?.models[model])) {
     entries.push([mark("mean", hill), t("experiments.key.mean", { count })]);

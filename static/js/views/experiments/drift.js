@@ -2,11 +2,11 @@
 
 import { part, range, svg } from "../../dom.js";
 import { formatNumber, formatSigned, t } from "../../i18n.js";
+import { DIMENSIONS } from "../../store.js";
 import { Figure, Plot, label } from "../../widgets/figure.js";
 import { AXES } from "./axes.js";
 import { mark, pathOf } from "./chart.js";
 
-const DIMENSIONS = 16;
 const HIGHLIGHTED = 3;
 const CELL = { gap: 14, head: 18, height: 56 };
 const TITLE = 26;

@@ -4,7 +4,7 @@ import { find, html, part, range } from "../../dom.js";
 import { PLAIN_EXAMPLES, strokesOf } from "../../examples.js";
 import { choice, strokes } from "../../fields.js";
 import { t } from "../../i18n.js";
-import { effect } from "../../signal.js";
+import { onChange } from "../../signal.js";
 import { drawing, penWidth } from "../../store.js";
 import { PAD_UNITS } from "../../strokes.js";
 import { segmented } from "../../widgets/controls.js";
@@ -38,7 +38,7 @@ function randomPair() {
 }
 
 /**
- * Gives a function that reads each ink's strokes, and the pad's canvas.
+ * Gives functions that read each ink's strokes, and the pad's canvas.
  * @param {import("../../views.js").View} section
  */
 export function showInks(section) {
@@ -49,8 +49,9 @@ export function showInks(section) {
   ];
   const chosen = section.state("ink", choice([1, 2]));
   const read = () => inks.map((ink) => ink.value);
+  const peek = () => inks.map((ink) => ink.peek());
   const write = (/** @type {Stroke[][]} */ pair) => inks.forEach((ink, index) => (ink.value = pair[index]));
-  const remember = offerUndo(part(root, "undo"), root, () => inks.map((ink) => ink.peek()), write);
+  const remember = offerUndo(part(root, "undo"), root, peek, write);
   const startOver = (/** @type {Stroke[][]} */ pair) => {
     remember();
     write(pair);
@@ -75,14 +76,13 @@ export function showInks(section) {
   );
 
   // The page's own pad stays in view, so what is drawn or picked there becomes the first digit.
-  let [seen, copied] = [drawing.peek(), /** @type {Stroke[] | null} */ (null)];
-  effect(() => {
-    const changed = drawing.value !== seen;
-    seen = drawing.value;
-    if (!changed || !section.shown || seen.pixels) return;
+  /** @type {Stroke[] | null} */
+  let copied = null;
+  onChange(drawing, ({ strokes, pixels }) => {
+    if (!section.shown || pixels) return;
     if (inks[0].peek() !== copied) remember();
-    copied = inks[0].value = seen.strokes;
+    copied = inks[0].value = strokes;
     chosen.value = 2;
   });
-  return { read, canvas };
+  return { read, peek, canvas };
 }

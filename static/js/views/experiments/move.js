@@ -3,6 +3,7 @@
 import { find, part, setText } from "../../dom.js";
 import { choice, number } from "../../fields.js";
 import { t } from "../../i18n.js";
+import { SIZE } from "../../store.js";
 import { segmented, slider } from "../../widgets/controls.js";
 import { AXES, snap } from "./axes.js";
 import { showChart } from "./chart.js";
@@ -14,7 +15,6 @@ import { showOutcome } from "./outcome.js";
 
 /** @type {Movement[]} */
 const MOVEMENTS = ["shift_x", "shift_y", "rotate", "scale", "shear"];
-const SIZE = 28;
 
 /**
  * Calls `begin` as a drag starts, and what that gives with each position until it ends.

@@ -1,11 +1,10 @@
 // The changed picture, what the decoder makes of it, and the four answers.
 
-import { html, part, setText } from "../../dom.js";
+import { part, setText } from "../../dom.js";
 import { formatList, t } from "../../i18n.js";
 import { MODELS } from "../../store.js";
-import { Bars } from "../../widgets/bars.js";
 import { Picture } from "../../widgets/picture.js";
-import { createReading } from "../../widgets/reading.js";
+import { createCard, createReading } from "../../widgets/reading.js";
 import { saveButton } from "../../widgets/save.js";
 
 /** @param {import("./trial.js").Outcome} outcome */
@@ -56,11 +55,7 @@ export function showOutcome(section, experiment, live) {
 
   for (const name of MODELS) {
     const reading = createReading(`${experiment}-${name}`);
-    const title = html("h3", { class: "swatch" }, t(`model.${name}`));
-    const heading = html("div", { class: "experiments-reading" }, title, ...reading.elements);
-    const card = html("div", { "data-model": name }, heading);
-    const bars = new Bars(card, name);
-    part(section.root, "models").append(card);
+    const { card, bars } = createCard(part(section.root, "models"), name, reading.elements);
     section.effect(() => {
       const prediction = live.value?.predictions[name];
       reading.show(prediction);

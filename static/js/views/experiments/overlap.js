@@ -3,8 +3,8 @@
 import { html, part, setText } from "../../dom.js";
 import { formatList, formatNumber, t } from "../../i18n.js";
 import { penWidth } from "../../store.js";
-import { Bars } from "../../widgets/bars.js";
 import { imageOf, wiped } from "../../widgets/picture.js";
+import { createCard } from "../../widgets/reading.js";
 import { saveButton } from "../../widgets/save.js";
 import { INKS, showInks } from "./inks.js";
 import { captionedPicture } from "./outcome.js";
@@ -64,9 +64,9 @@ function verdictOf({ digits, lengths, cnn }) {
 /**
  * @param {import("../../views.js").View} section
  * @param {import("../../signal.js").Signal<Separation | null>} reply
- * @param {() => Stroke[][]} readInks
+ * @param {() => Stroke[][]} peekInks
  */
-function showPictures(section, reply, readInks) {
+function showPictures(section, reply, peekInks) {
   const create = (/** @type {string} */ name, /** @type {import("../../scales.js").ScaleName} */ scale) =>
     captionedPicture(section, "overlap", name, { label: t(`experiments.overlap.${name}`), scale, size: SIZE });
   const merged = create("merged", "grey");
@@ -74,7 +74,8 @@ function showPictures(section, reply, readInks) {
   const apart = INKS.map((ink) => create(ink, ink));
   section.effect(() => {
     const found = reply.value;
-    const order = found ? matchInks(found, readInks(), penWidth.value) : [0, 1];
+    // Peeked, or an earlier reply would change colours with newer inks that it knows nothing of.
+    const order = found ? matchInks(found, peekInks(), penWidth.peek()) : [0, 1];
     merged.show(found?.input);
     // Light adds up, so what both digits claim is pale.
     const context = Object.assign(wiped(together.canvas), { globalCompositeOperation: "lighter" });
@@ -100,7 +101,7 @@ export function mountOverlap(section) {
     const strokes = inks.read().flat();
     return strokes.length > 0 ? { path: "api/separate", json: { strokes, pen_width: penWidth.value } } : null;
   });
-  showPictures(section, reply, inks.read);
+  showPictures(section, reply, inks.peek);
   section.effect(() => {
     const empty = inks.read().flat().length === 0;
     setText(part(root, "verdict"), reply.value ? verdictOf(reply.value) : empty ? t("experiments.overlap.empty") : "");
@@ -109,10 +110,7 @@ export function mountOverlap(section) {
 
   for (const name of /** @type {const} */ (["capsnet", "cnn"])) {
     const answer = html("strong", { "data-testid": `overlap-${name}` });
-    const title = html("h3", { class: "swatch" }, t(`experiments.overlap.${name}`));
-    const card = html("div", { "data-model": name }, html("div", { class: "experiments-reading" }, title, answer));
-    const bars = new Bars(card, name);
-    part(root, "models").append(card);
+    const { bars } = createCard(part(root, "models"), name, [answer], t(`experiments.overlap.${name}`));
     section.effect(() => {
       const found = reply.value;
       const read = name === "cnn" ? found?.cnn : found && { digits: found.digits, scores: found.lengths };

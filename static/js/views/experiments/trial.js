@@ -3,8 +3,8 @@
 import { find, html, range, setText } from "../../dom.js";
 import { choice } from "../../fields.js";
 import { t } from "../../i18n.js";
-import { effect } from "../../signal.js";
-import { digitRequest, drawing, penDown, result } from "../../store.js";
+import { onChange } from "../../signal.js";
+import { digitRequest, drawing, isSettled, result } from "../../store.js";
 
 /** @typedef {import("../../store.js").ModelName} ModelName */
 /** @typedef {"shift_x" | "shift_y" | "rotate" | "scale" | "shear"} Movement */
@@ -45,11 +45,7 @@ function chooseDigit(view) {
     select.value = String(meant.value ?? "");
   });
   // The choice was about one drawing.
-  let chosenFor = drawing.peek();
-  effect(() => {
-    if (drawing.value !== chosenFor) meant.value = null;
-    chosenFor = drawing.value;
-  });
+  onChange(drawing, () => (meant.value = null));
   return () => meant.value ?? result.value?.capsules.digit ?? 0;
 }
 
@@ -63,6 +59,6 @@ export function createTrial(view) {
     /** @type {(section: View, options: Options) => OutcomeSignal} One picture, which keeps up with the pen. */
     live: (section, options) => section.follow(() => request(options)),
     /** @type {(section: View, options: Options) => OutcomeSignal} A whole curve, once the pen is lifted. */
-    curve: (section, options) => section.follow(() => (penDown.value ? undefined : request(options))),
+    curve: (section, options) => section.follow(() => (isSettled() ? request(options) : undefined)),
   };
 }

@@ -3,6 +3,7 @@
 import { clamp, html, part, range } from "../../dom.js";
 import { formatNumber, formatSigned, t } from "../../i18n.js";
 import { legend } from "../../scales.js";
+import { SIZE } from "../../store.js";
 import { Picture, sheet } from "../../widgets/picture.js";
 import { saveButton } from "../../widgets/save.js";
 import { Board, createEquation } from "./board.js";
@@ -14,7 +15,6 @@ import { digitSwitch, showWorking, signLegend, sumLine } from "./working.js";
 /** @typedef {import("../../views.js").View} View */
 /** @typedef {import("./state.js").State} State */
 
-const SIZE = 28;
 /** @type {[number, number]} */
 const GRID = [SIZE, SIZE];
 const CLOSE_UP = 7;

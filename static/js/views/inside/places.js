@@ -2,6 +2,7 @@
 
 import { fill, range, svg } from "../../dom.js";
 import { formatNumber, t } from "../../i18n.js";
+import { SIZE } from "../../store.js";
 import { imageOf } from "../../widgets/picture.js";
 import { Picker } from "./board.js";
 import { argmax, placeOf } from "./numbers.js";
@@ -11,7 +12,6 @@ import { argmax, placeOf } from "./numbers.js";
 export const GRID = 6;
 export const FIELD = 17;
 export const STRIDE = 2;
-const SIZE = 28;
 
 /** The middle of what a row or column of the grid sees, as a share of the picture. @param {number} index */
 export const middleOf = (index) => (STRIDE * index + FIELD / 2) / SIZE;

@@ -1,8 +1,8 @@
 // What the reader has chosen, and the replies that several stages share.
 
 import { choice, number } from "../../fields.js";
-import { Signal } from "../../signal.js";
-import { MODELS, digitRequest, drawing } from "../../store.js";
+import { Signal, onChange } from "../../signal.js";
+import { MODELS, SIZE, digitRequest, drawing } from "../../store.js";
 
 /** @typedef {import("./replies.js").Explanation} Explanation */
 /** @typedef {ReturnType<typeof createState>} State */
@@ -35,21 +35,6 @@ export const among = (chosen, count, otherwise) => (chosen >= 0 && chosen < coun
  */
 export const given = (query) => Object.fromEntries(Object.entries(query).filter(([, value]) => value !== AUTO));
 
-/**
- * Runs `action` whenever `signal` changes, but not at the start, when a link's choices must stand.
- * @template T
- * @param {import("../../views.js").View} view
- * @param {Signal<T>} signal
- * @param {() => void} action
- */
-function onChange(view, signal, action) {
-  let seen = signal.peek();
-  view.effect(() => {
-    if (signal.value !== seen) action();
-    seen = signal.value;
-  });
-}
-
 /** @param {import("../../views.js").View} view */
 export function createState(view) {
   const index = (/** @type {string} */ key, /** @type {number} */ count) =>
@@ -60,13 +45,13 @@ export function createState(view) {
     digit: index("digit", 10),
     neuron: index("neuron", 192),
     channel: index("channel", 256),
-    cell: index("cell", 28 * 28),
+    cell: index("cell", SIZE * SIZE),
     part: index("part", 1152),
     round: index("round", MOST_ITERATIONS),
     iterations: view.state("iterations", number(1, MOST_ITERATIONS, 3)),
   };
   // A part of the last drawing is rarely a part of the next.
-  onChange(view, drawing, () => (chosen.part.value = AUTO));
+  onChange(drawing, () => (chosen.part.value = AUTO));
 
   /** @type {Signal<Explanation | null>} */
   const latest = view.follow(() => {
