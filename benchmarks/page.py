@@ -19,11 +19,12 @@ WARM_UP = 20
 # `nextUpdate(testid)` times the next pointer move, up to that canvas's next picture.
 _PROBE = """
 let movedAt = null, waiting = null;
-addEventListener("pointermove", (event) => { movedAt = event.timeStamp; }, true);
+for (const type of ["pointerrawupdate", "pointermove"])
+  addEventListener(type, (event) => { movedAt ??= event.timeStamp; }, true);
 const put = CanvasRenderingContext2D.prototype.putImageData;
 CanvasRenderingContext2D.prototype.putImageData = function (...values) {
   put.apply(this, values);
-  if (movedAt === null || this.canvas.dataset.testid !== waiting?.testid) return;
+  if (!waiting || movedAt === null || this.canvas.dataset.testid !== waiting.testid) return;
   const [{resolve}, start] = [waiting, movedAt];
   waiting = null;
   // Queued behind the other panels' updates for the same reply.

@@ -10,6 +10,7 @@ import torch
 from tests.samples import digit_images
 
 from digitcaps.engine import encoders
+from digitcaps.engine.blends import split_into_blends
 from digitcaps.engine.device import resolve_device
 from digitcaps.engine.encoders import Int8Encoder, ReferenceEncoder, fastest_encoder
 from digitcaps.engine.engine import Engine, capsule_lengths
@@ -50,6 +51,17 @@ def test_the_default_path_agrees_with_fp32(engine, reference, pictures):
 @on_x86
 def test_the_shipped_weights_take_the_fast_path(engine):
     assert engine.encoder.precision == "int8"
+
+
+@pytest.mark.parametrize("rank", [1, 5, 24])
+def test_the_rank_of_kernels_is_found_through_half_precision(rank):
+    torch.manual_seed(rank)
+    weight = torch.einsum(
+        "orhw,ri->oihw", torch.randn(8, rank, 9, 9), torch.linalg.qr(torch.randn(24, rank)).Q.T
+    )
+    blends, kernels = split_into_blends(weight.half().float())
+    assert len(blends) == rank
+    torch.testing.assert_close(torch.einsum("orhw,ri->oihw", kernels, blends), weight, atol=3e-3, rtol=0)
 
 
 @on_x86

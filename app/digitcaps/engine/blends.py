@@ -12,8 +12,8 @@ def split_into_blends(weight: Tensor, rank: int | None = None) -> tuple[Tensor, 
     Without a `rank`, drops only what is smaller than the rounding in a weights file.
     """
     by_input = weight.transpose(0, 1).flatten(1)
-    energies, directions = torch.linalg.eigh((by_input @ by_input.T).double())  # the weakest first
+    energies, directions = torch.linalg.eigh((by_input @ by_input.T).cpu().double())  # the weakest first
     if rank is None:
         rank = max(1, int((energies.abs().cumsum(dim=0) > energies.sum() * (2 * _ROUNDING) ** 2).sum()))
-    blends = directions[:, -rank:].T.float()
+    blends = directions[:, -rank:].T.to(weight)
     return blends, torch.einsum("oihw,ri->orhw", weight, blends)

@@ -62,6 +62,7 @@ class CudaGraphEncoder(ReferenceEncoder):
 
     def __init__(self, network: CapsNet) -> None:
         super().__init__(network)
+        self.precision = "tf32"  # what cuDNN may use unless `--precision fp32` forbids it
         self._lock = threading.Lock()  # a graph has one input and one output buffer
         with torch.cuda.device(self.device):
             self._graphs = {batch: self._record(batch) for batch in self._SIZES}

@@ -77,8 +77,8 @@ def _product(graph: Graph, rows: str, zero: np.uint8, kernels: Tensor, signed: b
     levels, scale, level_zero = _quantize(kernels, signed)
     matrix = levels.transpose(2, 3, 1, 0).reshape(-1, len(kernels))
     rows = graph("Reshape", rows, [-1, len(matrix)])
-    arguments = (rows, matrix, _ONE, scale, zero, level_zero, *(tensor.numpy() for tensor in bias))
-    return graph("com.microsoft.MatMulIntegerToFloat", *arguments)
+    arguments = (rows, matrix, _ONE, scale, zero, level_zero)
+    return graph("com.microsoft.MatMulIntegerToFloat", *arguments, *(tensor.numpy() for tensor in bias))
 
 
 def _evened(blends: Tensor, kernels: Tensor) -> tuple[Tensor, Tensor]:

@@ -51,7 +51,7 @@ def read_mnist(folder: Path, *, train: bool) -> tuple[Tensor, Tensor]:
 def read_strokes(path: Path) -> dict[int, PenDigit]:
     """The digits of a JSON Lines file, by line number."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
         raise SetupError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     digits = {}

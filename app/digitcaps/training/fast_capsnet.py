@@ -64,6 +64,7 @@ class FastCapsNet(nn.Module):
     @torch.no_grad()
     def fold(self) -> None:
         """Multiply what has been learned out into the network's own PrimaryCaps."""
+        assert self.primary.conv.bias is not None
         kernels = self.primary.conv.weight * _GAIN
         weight = torch.einsum("orhw,ri->oihw", kernels, self.blend.weight)
         bias = self.primary.conv.bias - kernels.sum(dim=(2, 3)) @ self.mean
@@ -73,6 +74,7 @@ class FastCapsNet(nn.Module):
     def unfold(self, images: Tensor) -> None:
         """Continue from the network's PrimaryCaps, on pictures like `images`."""
         whole = self.network.primary.conv
+        assert whole.bias is not None
         blends, kernels = split_into_blends(whole.weight, self.blend.out_features)
         self.blend.weight.copy_(blends)
         self.mean.copy_(self._blends(images).flatten(0, 4).mean(dim=0))

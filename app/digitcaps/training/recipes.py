@@ -58,7 +58,7 @@ class Recipe:
 
 
 _CNN = Recipe("cnn", epochs=16, learning_rate=3e-3, augmentation=Augmentation(), generated=True, focus=10)
-_CNN_PAIRS = Recipe("cnn", epochs=4, learning_rate=3e-3, pairs=True)
+_CNN_PAIRS = Recipe("cnn", epochs=5, learning_rate=3e-3, pairs=True)
 
 RECIPES = {
     "linear": Recipe("linear", epochs=12, learning_rate=3e-3, weight_decay=0, l2=1e-4),

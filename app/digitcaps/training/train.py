@@ -97,7 +97,7 @@ class Run:
 
     def _checkpoint(self, stage: str) -> Checkpoint:
         return Checkpoint(
-            self.out.with_suffix(f".{stage}.checkpoint"), repr((self.recipe.describe(), list(self.sizes)))
+            self.out.with_suffix(f".{stage}.checkpoint"), repr((self.recipe.describe(), self.sizes))
         )
 
     def _batches(self) -> Iterator[tuple[Tensor, Batch]]:
