@@ -39,6 +39,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,  # the redirect would lose a proxy's path prefix
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # spans would hold users' queries
         servers=[{"url": "."}],
     )
     app.state.service = Service(engine, metrics)
