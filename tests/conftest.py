@@ -15,6 +15,7 @@ from digitcaps.settings import Settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+torch.set_num_threads(1)  # as the engine does; on a busy machine more threads only wait for each other
 
 
 @pytest.fixture(scope="session")

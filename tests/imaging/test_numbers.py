@@ -30,7 +30,8 @@ def test_many_pixels():
 def test_without_normalising_pixels_are_untouched():
     pixels = np.random.default_rng(0).random((28, 28), np.float32)
     assert np.array_equal(from_pixels(pixels.tolist(), normalize=False), pixels)
-    assert not from_pixels([0] * 784, normalize=False).any()
+    with pytest.raises(NoInkError):
+        from_pixels([0] * 784, normalize=False)
     with pytest.raises(InputError, match="28×28"):
         from_pixels(pixels[1:], normalize=False)
 

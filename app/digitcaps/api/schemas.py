@@ -155,7 +155,7 @@ class ModelFacts(BaseModel):
 
 class ModelsReply(BaseModel):
     device: str
-    precision: str = Field(description="Of CapsNet's convolutions.")
+    precision: str = Field(description="Of CapsNet's PrimaryCaps layer.")
     models: list[ModelFacts]
 
 

@@ -1,15 +1,12 @@
-"""A CapsNet's encoder as an ONNX graph with 8-bit convolutions and fp32 routing.
+"""A CapsNet's encoder as an ONNX graph, with PrimaryCaps' kernels in 8 bits and the rest in fp32.
 
 No data is needed to set the scales, so any trained weights work and no picture can overflow them.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 
 from digitcaps.engine.blends import split_into_blends
 from digitcaps.engine.onnx_graph import Graph
@@ -17,9 +14,7 @@ from digitcaps.networks.capsnet import CLASSES, DIGIT_DIMS, ITERATIONS, PRIMARY_
 
 _ONE = np.float32(1)
 _TINY = np.float32(1e-20)
-_ZERO = np.uint8(0)
 _MIDDLE = np.uint8(128)
-_PIXEL_STEP = np.float32(1 / 255)
 
 
 def quantized_encoder(network: CapsNet, *, signed_weights: bool) -> bytes:
@@ -29,89 +24,63 @@ def quantized_encoder(network: CapsNet, *, signed_weights: bool) -> bytes:
     """
     graph = Graph()
     size = network.decoder.size
-    features, steps = _conv1(graph, network, signed_weights)
-    u = _primary_caps(graph, network, features, steps, signed_weights)
+    u = _primary_caps(graph, network, signed_weights)
     v = _route(graph, network.digits.W, u)
     return graph.serialize({"images": ["batch", size, size]}, {"primary": u, "capsules": v})
 
 
-def _round_along_snake(kernels: Tensor) -> Tensor:
-    """Carry each rounding error to the next pixel. Neighbours hold like ink, so the errors mostly cancel."""
-    places = torch.arange(kernels[0].numel()).view(kernels.shape[2:])
-    places[1::2] = places[1::2].flip(1)
-    snake = places.flatten()  # its own inverse
-    totals = kernels.flatten(1)[:, snake].cumsum(dim=1).round()
-    return totals.diff(prepend=torch.zeros(len(kernels), 1))[:, snake].view_as(kernels).clamp(-127, 127)
-
-
-def _quantize(
-    weights: Tensor, signed: bool, rounding: Callable[[Tensor], Tensor] = torch.round, floor: float = 1e-14
-) -> tuple[NDArray[Any], NDArray[np.float32], NDArray[Any]]:
-    """Bytes, scale and zero point, with one scale for each output channel (the first axis)."""
-    scale = weights.flatten(1).abs().amax(dim=1).div(127).clamp_min(floor)
-    levels = rounding(weights / scale.view(-1, 1, 1, 1))
-    if signed:
-        return levels.to(torch.int8).numpy(), scale.numpy(), np.array(0, np.int8)
-    return levels.add_(128).to(torch.uint8).numpy(), scale.numpy(), np.array(128, np.uint8)
-
-
-def _conv1(graph: Graph, network: CapsNet, signed: bool) -> tuple[str, Tensor]:
-    """Gives [B, 20, 20, 256] bytes, and what one step of each channel is worth."""
-    weight, bias = network.conv1.weight, network.conv1.bias
-    assert bias is not None
-    # A channel is highest with full ink under its positive weights and none elsewhere.
-    highest = weight.clamp_min(0).sum(dim=(1, 2, 3)) + bias
-    steps = highest.clamp_min(0) / 255
-    per_step = torch.where(steps > 1e-9, 1 / steps, 0)
-    # The floor keeps the bias of a channel with no weights within 32 bits.
-    levels, scale, zero = _quantize(weight * per_step.view(-1, 1, 1, 1), signed, _round_along_snake, 1e-4)
-    bias_levels = ((bias * per_step).numpy() / (scale * _PIXEL_STEP)).round().astype(np.int32)
-    pixels = graph("QuantizeLinear", graph("Unsqueeze", "images", [3]), _PIXEL_STEP, _ZERO)
-    # An unsigned output with zero point 0 clips at 0, which is the ReLU.
-    arguments = (pixels, _PIXEL_STEP, _ZERO, levels, scale, zero, _ONE, _ZERO, bias_levels)
-    return graph("com.microsoft.QLinearConv", *arguments, channels_last=1), steps
-
-
-def _product(graph: Graph, rows: str, zero: np.uint8, kernels: Tensor, signed: bool, *bias: Tensor) -> str:
-    """Rows of bytes times `kernels`, in fp32. ONNX Runtime's convolution would round its output to bytes."""
-    levels, scale, level_zero = _quantize(kernels, signed)
-    matrix = levels.transpose(2, 3, 1, 0).reshape(-1, len(kernels))
-    rows = graph("Reshape", rows, [-1, len(matrix)])
-    arguments = (rows, matrix, _ONE, scale, zero, level_zero)
-    return graph("com.microsoft.MatMulIntegerToFloat", *arguments, *(tensor.numpy() for tensor in bias))
-
-
-def _evened(blends: Tensor, kernels: Tensor) -> tuple[Tensor, Tensor]:
-    """Turn the blends at random, so that they are of like size and one 8-bit scale suits them all."""
-    turn = torch.linalg.qr(
-        torch.randn(len(blends), len(blends), generator=torch.Generator().manual_seed(0))
-    ).Q
-    return turn @ blends, torch.einsum("orhw,qr->oqhw", kernels, turn)
-
-
-def _primary_caps(graph: Graph, network: CapsNet, features: str, steps: Tensor, signed: bool) -> str:
-    """First the few blends of maps that the kernels read, then the kernels on those."""
-    conv = network.primary.conv
+def _primary_caps(graph: Graph, network: CapsNet, signed: bool) -> str:
+    """Conv1, the few blends of its maps that PrimaryCaps reads, and the kernels on those."""
+    conv1, conv = network.conv1, network.primary.conv
+    assert conv1.bias is not None
     assert conv.bias is not None
-    assert network.conv1.bias is not None
-    (kernel, _), (stride, _) = conv.kernel_size, conv.stride
-    side = network.decoder.size - network.conv1.kernel_size[0] + 1
     blends, kernels = _evened(*split_into_blends(conv.weight))
-    # Measured from their values on blank paper, most blends are zero, which rounds exactly.
-    blank = blends @ ((network.conv1.bias.relu() / steps).nan_to_num(0, 0).round() * steps)
-    maps = _product(graph, features, _ZERO, (blends * steps)[..., None, None], signed, -blank)
-    maps = graph("Reshape", maps, [-1, side * side * len(blends)])
-    # Each picture has its own scale, so that none depends on its batch.
-    step = graph("Max", graph("Div", graph("ReduceMax", graph("Abs", maps), [1]), np.float32(127)), _TINY)
-    levels = graph("QuantizeLinear", graph("Div", maps, step), _ONE, _MIDDLE)
-    places = torch.arange(side * side).view(side, side).unfold(0, kernel, stride).unfold(1, kernel, stride)
-    levels = graph("Reshape", levels, [-1, side * side, len(blends)])
-    s = _product(graph, graph("Gather", levels, places.flatten().numpy(), axis=1), _MIDDLE, kernels, signed)
-    s = graph("Mul", graph("Reshape", s, [-1, network.grid**2 * conv.out_channels]), step)
+    # Measured from their values on blank paper, many blends are zero, which rounds exactly.
+    blank = blends @ conv1.bias.relu()
+    images = graph("Unsqueeze", "images", [1])
+    maps = graph(
+        "com.microsoft.FusedConv", images, conv1.weight.numpy(), conv1.bias.numpy(), activation="Relu"
+    )
+    maps = graph("Conv", maps, blends[..., None, None].numpy(), -blank.numpy())  # [B, rank, 20, 20]
+    s = _convolve_in_8_bits(
+        graph, maps, network.decoder.size - conv1.kernel_size[0] + 1, conv, kernels, signed
+    )
     bias = conv.bias + kernels.sum(dim=(2, 3)) @ blank
     s = graph("Add", s, bias.repeat(network.grid**2).numpy())
     s = graph("Reshape", s, [-1, len(network.digits.W), PRIMARY_DIMS])
     return _squash(graph, graph("Transpose", s, perm=[0, 2, 1]), axis=1)  # [B, 8, I]
+
+
+def _evened(blends: Tensor, kernels: Tensor) -> tuple[Tensor, Tensor]:
+    """The same product, with blends and kernels each of like size, so that one 8-bit scale suits them all."""
+    balance = kernels.square().sum(dim=(0, 2, 3)).pow(0.25).clamp_min(1e-6)
+    random = torch.randn(len(blends), len(blends), generator=torch.Generator().manual_seed(0))
+    turn = torch.linalg.qr(random).Q
+    return (turn * balance) @ blends, torch.einsum("orhw,qr->oqhw", kernels, turn / balance)
+
+
+def _convolve_in_8_bits(
+    graph: Graph, maps: str, side: int, like: nn.Conv2d, kernels: Tensor, signed: bool
+) -> str:
+    """[B, rank, side, side] to [B, places · out]. ONNX Runtime's own would round its output to bytes."""
+    outputs, rank = kernels.shape[:2]
+    maps = graph("Reshape", maps, [-1, rank * side * side])
+    # Each picture has its own scale, so that none depends on its batch.
+    step = graph("Max", graph("Div", graph("ReduceMax", graph("Abs", maps), [1]), np.float32(127)), _TINY)
+    levels = graph("QuantizeLinear", graph("Div", maps, step), _ONE, _MIDDLE)
+    levels = graph("Transpose", graph("Reshape", levels, [-1, rank, side * side]), perm=[0, 2, 1])
+    window = like.kernel_size[0], like.stride[0]
+    places = torch.arange(side * side).view(side, side).unfold(0, *window).unfold(1, *window)
+
+    matrix = kernels.permute(2, 3, 1, 0).reshape(-1, outputs)
+    scale = matrix.abs().amax(dim=0).div(127).clamp_min(float(_TINY))
+    zero = torch.tensor(0, dtype=torch.int8) if signed else torch.tensor(_MIDDLE)
+    weights = ((matrix / scale).round() + zero).to(zero.dtype)
+
+    patches = graph("Reshape", graph("Gather", levels, places.flatten().numpy(), axis=1), [-1, len(matrix)])
+    arguments = (patches, weights.numpy(), _ONE, scale.numpy(), _MIDDLE, zero.numpy())
+    s = graph("com.microsoft.MatMulIntegerToFloat", *arguments)
+    return graph("Mul", graph("Reshape", s, [-1, len(places) ** 2 * outputs]), step)
 
 
 def _route(graph: Graph, W: Tensor, u: str) -> str:
