@@ -37,7 +37,10 @@ def _cases(digits: Array, drawings: list[list[Stroke]]) -> dict[str, list[bytes]
         "reconstruct",
         "perturb",
         "perturb?format=png",
+        "dimensions",
         "robustness",
+        "robustness?rotate=30",
+        "separate",
     ]
     predict, batch = "/api/predict", "/api/predict/batch"
     return {
