@@ -71,6 +71,7 @@ def routes(digits: Array, drawings: list[list[Stroke]]) -> None:
         )[0]
 
     with digitcaps_server() as server:
+        run_load(server.port, cases["`separate`, strokes"], 1, 0.01)  # loads the models for pairs
         times = {name: median(run_load(server.port, requests, 1, 0.6)) for name, requests in cases.items()}
         table("Routes", ["", "Median ms"], [[name, f"{t * 1e3:,.1f}"] for name, t in times.items()])
         rows = []

@@ -23,7 +23,7 @@ def _milliseconds(times: list[float]) -> str:
     return "{:.1f} ms median, {:.0f} ms at the 99th percentile".format(*np.percentile(times, [50, 99]) * 1e3)
 
 
-async def overload(server: Server, seconds: float = 60, factor: int = 10, clients: int = 900) -> None:
+async def overload(server: Server, seconds: float = 60, factor: int = 13, clients: int = 900) -> None:
     """Clients ask on a timetable, whatever the replies, as far as their connections allow."""
     requests = [
         wire("/api/predict", content=inputs.canvas_png(drawing)) for drawing in inputs.drawings(None, 100)

@@ -32,7 +32,8 @@ class Engine:
         folder, precision = settings.models, settings.precision
         self.device = resolve_device(settings.device)
         self.threads = settings.threads or usable_cores()
-        self.callers = 1 if self.device.type == "mps" else self.threads  # MPS is not thread-safe
+        spare = 0 if settings.threads else 1  # fills a core while another thread waits for Python's lock
+        self.callers = 1 if self.device.type == "mps" else self.threads + spare  # MPS is not thread-safe
         """How many threads should call at once."""
         # Cores are shared out by request, and the work that is left to these two is too small to split.
         torch.set_num_threads(1)
