@@ -40,6 +40,12 @@ def test_blank_paper_has_no_ink(scene):
             from_file(PAGES[scene](None, np.random.default_rng(seed)))
 
 
+@pytest.mark.parametrize("seed", [15, 28, 37])
+def test_the_crest_of_a_soft_shadow_is_no_stroke(seed):
+    with pytest.raises(NoInkError):
+        from_file(PAGES["pencil"](None, np.random.default_rng(seed)))
+
+
 @pytest.mark.parametrize("colour", [(0, 0, 0, 0), (0, 0, 0, 255), (255, 255, 255, 255), (200, 30, 30, 90)])
 @pytest.mark.parametrize("shape", [(1, 1), (28, 28), (300, 200)])
 def test_one_colour_has_no_ink(colour, shape):

@@ -16,6 +16,7 @@ from digitcaps.imaging.ruling import Line, erase, find_lines, printed
 _OVERVIEW_SIDE = 320
 _CLOSE_UP_EXTENT = 100
 _LEAST_CONTRAST = 10
+_LEAST_TRUSTED_CONTRAST = 3
 # For each kind of pen: the broadest mark to look for, as a share of the picture, and how high to cut it.
 # A fine pen is told from shadows by its width, and a marker by its solid colour.
 _PENS = ((1 / 26, 0.25), (1 / 10, 0.45), (1 / 4, 0.6))
@@ -182,6 +183,8 @@ def _close_up(picture: Picture, candidate: Candidate, factor: float) -> Ink | No
         return None
     if is_speck(find.group, find.box, max(picture.shape[:2]) * scale):
         return None
+    if main.strength < BOLD and find.trust * main.strength < _LEAST_TRUSTED_CONTRAST:
+        return None  # faint, and unlike writing when seen close: a fold of shadow or a scrap of ruling
     return _ink(find, contrast, least=0.35 * main.strength)
 
 
