@@ -165,6 +165,12 @@ def train(
     models: Annotated[
         Path | None, _setting("models", "Where a -pairs model finds its start.", "the shipped weights")
     ] = None,
+    earlier: Annotated[
+        Path | None, Option("--from", exists=True, dir_okay=False, help="A weights file to train further.")
+    ] = None,
+    all_writers: Annotated[
+        bool, Option("--all-writers", help="Keep no writer of the strokes or images for validation.")
+    ] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a weights file that is there.")] = False,
 ) -> None:
     """Train a model on MNIST and on any strokes and images given. The same command resumes a broken run."""
@@ -176,9 +182,12 @@ def train(
     path = weights_path(out, model)
     if path.exists() and not overwrite:
         raise SetupError(f"{path} exists. Choose another --out, or pass --overwrite to replace it.")
-    recipe = replace(RECIPES[model], epochs=epochs or RECIPES[model].epochs, seed=seed)
+    recipe = replace(
+        RECIPES[model], epochs=epochs or RECIPES[model].epochs, seed=seed, all_writers=all_writers
+    )
     settings = _settings(device=device, models=models)
-    card = run(recipe, data, strokes, images, path, resolve_device(settings.device), _warn, settings.models)
+    hardware = resolve_device(settings.device)
+    card = run(recipe, data, strokes, images, path, hardware, _warn, settings.models, earlier)
     typer.echo(f"Wrote {path}: {card.accuracy['mnist']:.2%} of MNIST's test digits are read correctly.")
 
 

@@ -40,6 +40,34 @@ def test_training_learns_and_records_what_it_did(train, tiny_data, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["linear.safetensors"]
 
 
+def test_all_writers_leaves_only_mnist_for_validation(train, tiny_data, tmp_path):
+    own = ["--strokes", tiny_data / "strokes.jsonl", "--images", tiny_data / "pictures"]
+    train("linear", tmp_path, *own, "--all-writers", "--epochs", 1)
+    card = load_weights(tmp_path / "linear.safetensors").card
+    assert card.recipe["samples"] == {"strokes": 50, "images": 50, "mnist": 290}
+    assert set(card.accuracy) == {"mnist", "mnist validation"}
+
+
+@pytest.mark.parametrize("model", ["mlp", "cnn-pairs", "capsnet"])
+def test_a_continued_run_starts_where_the_earlier_one_ended(train, tmp_path, monkeypatch, engine, model):
+    still = replace(
+        RECIPES[model], learning_rate=0, generated=False, capsules=CapsuleRecipe(decoder_epochs=0)
+    )
+    monkeypatch.setitem(RECIPES, model, still)
+    shipped = engine.settings.models / f"{model}.safetensors"
+    assert train(model, tmp_path, "--from", shipped, "--epochs", 1).code == 0
+    earlier, continued = load_weights(shipped), load_weights(tmp_path / shipped.name)
+    assert continued.card.recipe["continues"] == earlier.card.recipe
+    own, learned = (dict(weights.network.named_parameters()) for weights in (continued, earlier))
+    own.pop("primary.conv.bias", None)  # it follows the mean of the pictures seen
+    torch.testing.assert_close(own, {name: learned[name] for name in own}, atol=1e-3, rtol=0)
+
+
+def test_a_run_does_not_continue_another_kind_of_model(train, tmp_path, engine):
+    other = engine.settings.models / "cnn-pairs.safetensors"
+    assert "not a cnn for 28 px" in train("cnn", tmp_path, "--from", other).err
+
+
 @pytest.mark.parametrize(("model", "steps"), [("mlp", 4), ("capsnet", 4), ("capsnet", 9)])
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(train, tmp_path, monkeypatch, model, steps):
     monkeypatch.setitem(ARCHITECTURES, "capsnet", partial(CapsNet, channels=4, types=2))

@@ -25,16 +25,16 @@ def test_a_corpus_mixes_every_source_and_keeps_whole_writers_out(tiny_data):
         "mnist": 10,
     }
     images, labels = corpus.epoch()
-    assert images.shape == (290 + 40 * 2 + 40 * 3 + 23 * 2 + 23, 28, 28)
-    assert (labels == NOT_A_DIGIT).sum() == 23
+    assert images.shape == (290 + 40 * 4 + 40 * 3 + 30 * 3 + 30, 28, 28)
+    assert (labels == NOT_A_DIGIT).sum() == 30
 
 
 def test_no_writer_is_on_both_sides():
     writers = [index % 30 for index in range(300)]
-    held = hold_out(writers).tolist()
+    held = hold_out(writers, RECIPES["cnn"]).tolist()
     assert {writer for writer, out in zip(writers, held, strict=True) if out} == {3, 13, 23}
     assert sum(held) == 30
-    assert not hold_out(["only"] * 5).any()
+    assert not hold_out(["only"] * 5, RECIPES["cnn"]).any()
 
 
 def test_strokes_files_as_windows_saves_them(tmp_path):

@@ -11,12 +11,12 @@ from torch import Tensor
 from digitcaps.imaging import InputError, from_file, normalize
 from digitcaps.training import synthetic
 from digitcaps.training.datasets import as_bytes, list_pictures, pen_digit_pixels, read_mnist, read_strokes
-from digitcaps.training.recipes import Recipe
+from digitcaps.training.hands import in_another_hand
+from digitcaps.training.recipes import Hands, Recipe
 
 NOT_A_DIGIT = -1
 _VALIDATION_SHARE = 0.1
 _MNIST_VALIDATION_SHARE = 1 / 30
-_HANDS_PER_STROKE_DIGIT = 8
 _VERSIONS_OF_GENERATED = 10
 
 
@@ -53,10 +53,10 @@ class Corpus:
         return torch.cat(images), torch.cat(labels)
 
 
-def hold_out(writers: Sequence[Hashable]) -> Tensor:
+def hold_out(writers: Sequence[Hashable], recipe: Recipe) -> Tensor:
     """Marks the digits of about a tenth of the writers, or none where there are too few to spare one."""
     distinct = list(dict.fromkeys(writers))
-    chosen = set(distinct[3 :: round(1 / _VALIDATION_SHARE)])
+    chosen = set() if recipe.all_writers else set(distinct[3 :: round(1 / _VALIDATION_SHARE)])
     return torch.tensor([writer in chosen for writer in writers])
 
 
@@ -67,12 +67,12 @@ def build_corpus(
     corpus = Corpus()
     # The user's own files come first, so that a fault in them shows at once.
     if strokes:
-        _add_strokes(corpus, strokes, random)
+        _add_strokes(corpus, strokes, recipe, random)
     if images:
-        _add_pictures(corpus, images, warn)
+        _add_pictures(corpus, images, recipe, warn)
     _add_mnist(corpus, data)
     if recipe.generated:
-        _add_generated(corpus, random)
+        _add_generated(corpus, recipe.hands, random)
     return corpus
 
 
@@ -83,20 +83,22 @@ def _add_mnist(corpus: Corpus, folder: Path) -> None:
     corpus.add("mnist", Source(torch.stack([raw, normalised], 1), labels), held_out)
 
 
-def _add_strokes(corpus: Corpus, path: Path, random: np.random.Generator) -> None:
+def _add_strokes(corpus: Corpus, path: Path, recipe: Recipe, random: np.random.Generator) -> None:
     digits = read_strokes(path)
     images = []
     for number, digit in digits.items():
         plain = pen_digit_pixels(path, number, digit)
         strokes = [np.array(stroke) for stroke in digit.strokes if stroke]
-        hands = [synthetic.in_another_hand(strokes, random) for _ in range(_HANDS_PER_STROKE_DIGIT - 1)]
+        hands = [in_another_hand(strokes, recipe.hands, random) for _ in range(recipe.hands.versions - 1)]
         images.append(as_bytes([plain, *hands]))
     labels = torch.tensor([digit.label for digit in digits.values()])
     writers = [("line", number) if digit.writer is None else digit.writer for number, digit in digits.items()]
-    corpus.add("strokes", Source(torch.stack(images), labels, repeats=2), hold_out(writers))
+    corpus.add(
+        "strokes", Source(torch.stack(images), labels, recipe.hands.repeats), hold_out(writers, recipe)
+    )
 
 
-def _add_pictures(corpus: Corpus, folder: Path, warn: Callable[[str], None]) -> None:
+def _add_pictures(corpus: Corpus, folder: Path, recipe: Recipe, warn: Callable[[str], None]) -> None:
     images, kept = [], []
     for picture in list_pictures(folder):
         try:
@@ -108,14 +110,14 @@ def _add_pictures(corpus: Corpus, folder: Path, warn: Callable[[str], None]) -> 
         source = Source(
             as_bytes(images)[:, None], torch.tensor([picture.label for picture in kept]), repeats=3
         )
-        corpus.add("images", source, hold_out([picture.writer for picture in kept]))
+        corpus.add("images", source, hold_out([picture.writer for picture in kept], recipe))
 
 
-def _add_generated(corpus: Corpus, random: np.random.Generator) -> None:
+def _add_generated(corpus: Corpus, hands: Hands, random: np.random.Generator) -> None:
     real = torch.cat([source.images[:, 0] for source in corpus.sources.values()])
-    count = len(real) // 16
-    forms = [synthetic.regional_forms(count, random) for _ in range(_VERSIONS_OF_GENERATED)]
+    count = len(real) // 12
+    forms = [synthetic.regional_forms(count, hands, random) for _ in range(_VERSIONS_OF_GENERATED)]
     versions = torch.stack([images for images, _ in forms], 1)
-    corpus.sources["regional forms"] = Source(versions, forms[0][1], repeats=2)
-    others = synthetic.non_digits(count * _VERSIONS_OF_GENERATED, real, random)
+    corpus.sources["regional forms"] = Source(versions, forms[0][1], repeats=3)
+    others = synthetic.non_digits(count * _VERSIONS_OF_GENERATED, real, hands, random)
     corpus.sources["non-digits"] = Source(others.unflatten(0, (count, -1)), torch.full((count,), NOT_A_DIGIT))

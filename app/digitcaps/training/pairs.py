@@ -23,13 +23,13 @@ def overlay(
     return labels[chosen], windows[chosen, rows, columns]
 
 
-def start_from(network: nn.Module, single: nn.Module) -> None:
-    """Give a network for pairs what one for single digits has learned."""
-    own, learned = network.state_dict(), single.state_dict()
+def start_from(network: nn.Module, earlier: nn.Module) -> None:
+    """Give a network what an earlier one has learned, even if that read smaller pictures."""
+    own, learned = network.state_dict(), earlier.state_dict()
     fitting = {name: tensor for name, tensor in learned.items() if tensor.shape == own[name].shape}
-    if isinstance(network, CapsNet) and isinstance(single, CapsNet):
+    if isinstance(network, CapsNet) and isinstance(earlier, CapsNet):
         # The votes are stretched over the larger grid, and weakened because more parts now cast them.
-        W = single.digits.W.view(1, single.grid, single.grid, -1).permute(0, 3, 1, 2)
+        W = earlier.digits.W.view(1, earlier.grid, earlier.grid, -1).permute(0, 3, 1, 2)
         W = F.interpolate(W, network.grid, mode="bilinear", align_corners=True).permute(0, 2, 3, 1)
-        fitting["digits.W"] = W.reshape_as(network.digits.W) * (single.grid / network.grid) ** 2
+        fitting["digits.W"] = W.reshape_as(network.digits.W) * (earlier.grid / network.grid) ** 2
     network.load_state_dict(fitting, strict=False)

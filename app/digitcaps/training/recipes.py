@@ -17,6 +17,19 @@ class Augmentation:
 
 
 @dataclass(frozen=True)
+class Hands:
+    """How digits that come as strokes are written again."""
+
+    versions: int = 8  # of each digit, the first as it was written
+    repeats: int = 2  # in an epoch
+    width: float = 0.14  # the standard deviation of a log ratio
+    slant: float = 0.12  # that of a shear
+    pen: float = 0.14  # the median, as a share of the digit's size
+    retraced: bool = False
+    """Whether the pen also strays along its path."""
+
+
+@dataclass(frozen=True)
 class CapsuleRecipe:
     rank: int = 32
     """PrimaryCaps' kernels learn to read this many blends of Conv1's 256 maps."""
@@ -27,7 +40,7 @@ class CapsuleRecipe:
     reconstruction: float = 0.008  # the paper has 0.0005
     pose_noise: float = 0.015
     late_share: float = 0.25
-    """What is left of those three in the second half of training, when accuracy comes first."""
+    """What is left of those three from halfway, or all through a continued run: accuracy then comes first."""
     decoder_epochs: int = 16
 
 
@@ -42,6 +55,9 @@ class Recipe:
     batch_size: int = 128
     seed: int = 0
     augmentation: Augmentation | None = None
+    hands: Hands = field(default_factory=Hands)
+    all_writers: bool = False
+    """Whether the writers otherwise kept for validation are learned too."""
     generated: bool = False
     """Whether regional forms and non-digits are mixed in."""
     pairs: bool = False
@@ -57,8 +73,16 @@ class Recipe:
         return described
 
 
-_CNN = Recipe("cnn", epochs=16, learning_rate=3e-3, augmentation=Augmentation(), generated=True, focus=10)
-_CNN_PAIRS = Recipe("cnn", epochs=5, learning_rate=3e-3, pairs=True)
+_CNN = Recipe(
+    "cnn",
+    epochs=17,
+    learning_rate=3e-3,
+    augmentation=Augmentation(),
+    hands=Hands(versions=24, repeats=4, width=0.19, slant=0.16, pen=0.12, retraced=True),
+    generated=True,
+    focus=10,
+)
+_CNN_PAIRS = Recipe("cnn", epochs=6, learning_rate=3e-3, pairs=True)
 
 RECIPES = {
     "linear": Recipe("linear", epochs=12, learning_rate=3e-3, weight_decay=0, l2=1e-4),

@@ -1,35 +1,18 @@
-"""Generated training pictures: strokes in varied hands, regional forms, and things that are not a digit."""
-
-from collections.abc import Sequence
+"""Generated training pictures: regional forms of digits, and things that are not a digit."""
 
 import numpy as np
 import torch
 from PIL import Image, ImageDraw, ImageFont
 from torch import Tensor
 
-from digitcaps.imaging import SIZE, Digit, from_strokes, normalize
+from digitcaps.imaging import SIZE, Digit, normalize
 from digitcaps.training.datasets import as_bytes
-from digitcaps.training.glyphs import LETTERS, REGIONAL_FORMS, Stroke, scribble, write
+from digitcaps.training.glyphs import LETTERS, REGIONAL_FORMS, scribble, write
+from digitcaps.training.hands import in_another_hand
+from digitcaps.training.recipes import Hands
 
 _FONT = ImageFont.load_default(48)
 _PRINTED_LETTERS = "ABCEFGHKLMNPRTUVWXYacdefhkmnprtuvwxy"
-
-
-def in_another_hand(strokes: Sequence[Stroke], random: np.random.Generator) -> Digit:
-    """The strokes with other proportions, another width, slant and pen."""
-    low, high = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
-    bend = random.normal(0, 0.06, (3, 2))
-
-    def bent(stroke: Stroke) -> Stroke:
-        points: Stroke = (2 * stroke - low - high) / ((high - low).max() or 1)
-        x, y = points.T
-        return np.asarray(points + np.column_stack([x * x, 2 * x * y, y * y]) @ bend)
-
-    width, slant = np.exp(random.normal(0, 0.14)), random.normal(0, 0.12)
-    moved = [bent(stroke) @ np.array([[width, 0], [-slant, 1]]) for stroke in strokes]
-    span = float(np.ptp(np.vstack(moved), axis=0).max())
-    pen = span * float(np.clip(np.exp(random.normal(np.log(0.14), 0.3)), 0.05, 0.3))
-    return from_strokes([stroke.tolist() for stroke in moved], pen or None)
 
 
 def _printed(text: str, random: np.random.Generator) -> Digit:
@@ -38,12 +21,14 @@ def _printed(text: str, random: np.random.Generator) -> Digit:
     return normalize(np.asarray(page))
 
 
-def regional_forms(count: int, random: np.random.Generator) -> tuple[Tensor, Tensor]:
+def regional_forms(count: int, hands: Hands, random: np.random.Generator) -> tuple[Tensor, Tensor]:
     """Printed digits are among them, or print itself would be the mark of a letter."""
     forms = [(label, glyph) for label, glyphs in REGIONAL_FORMS.items() for glyph in (*glyphs, None)]
     chosen = [forms[index % len(forms)] for index in range(count)]
     images = [
-        in_another_hand(write(glyph, random), random) if glyph else _printed(str(label), random)
+        in_another_hand(write(glyph, random, wobble=0.28), hands, random)
+        if glyph
+        else _printed(str(label), random)
         for label, glyph in chosen
     ]
     return as_bytes(images), torch.tensor([label for label, _ in chosen])
@@ -59,8 +44,8 @@ def number(digits: Tensor, random: np.random.Generator) -> Digit:
     return normalize(np.hstack(columns))
 
 
-def non_digits(count: int, digits: Tensor, random: np.random.Generator) -> Tensor:
-    """Scribbles, letters, numbers and noise, which teach a network to give no digit a high score."""
+def non_digits(count: int, digits: Tensor, hands: Hands, random: np.random.Generator) -> Tensor:
+    """Scribbles, letters, numbers, noise and blanks, which teach a network to give no digit a high score."""
     letters = [glyph for glyphs in LETTERS.values() for glyph in glyphs]
 
     def printed() -> Digit:
@@ -72,12 +57,16 @@ def non_digits(count: int, digits: Tensor, random: np.random.Generator) -> Tenso
         specks = random.random((SIZE, SIZE)) ** np.exp(random.uniform(-4, 3))
         return np.asarray(specks, np.float32)
 
+    def nearly_blank() -> Digit:
+        return np.asarray(noise() * max(0, random.uniform(-0.1, 0.1)), np.float32)
+
     makers = [
-        (0.24, lambda: in_another_hand(scribble(random), random)),
-        (0.40, lambda: in_another_hand(write(letters[random.integers(len(letters))], random), random)),
+        (0.26, lambda: in_another_hand(scribble(random), hands, random)),
+        (0.38, lambda: in_another_hand(write(letters[random.integers(len(letters))], random), hands, random)),
         (0.08, printed),
-        (0.26, lambda: number(digits, random)),
+        (0.24, lambda: number(digits, random)),
         (0.02, noise),
+        (0.02, nearly_blank),
     ]
     choices = random.choice(len(makers), count, p=[share for share, _ in makers])
     return as_bytes([makers[choice][1]() for choice in choices])

@@ -34,10 +34,15 @@ def train(
     device: torch.device,
     warn: Callable[[str], None],
     models: Path,
+    earlier: Path | None = None,
 ) -> ModelCard:
-    """A model for pairs starts from the single-digit weights in the folder `models`."""
+    """Continues the `earlier` weights. Without them, pairs start from the single-digit file in `models`."""
     name = recipe.architecture
-    start = load_weights(weights_path(models, name), (name, SIZE)) if recipe.pairs else None
+    start = None
+    if earlier:
+        start = load_weights(earlier, (name, PAIR.size if recipe.pairs else SIZE))
+    elif recipe.pairs:
+        start = load_weights(weights_path(models, name), (name, SIZE))
     torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     out.parent.mkdir(parents=True, exist_ok=True)
     with Progress() as progress:
@@ -64,11 +69,11 @@ class Run:
         self.sampler = Sampler(len(corpus), recipe.focus)
         self.steps_per_epoch = math.ceil(len(corpus) / recipe.batch_size)
 
-    def continue_from(self, single: Weights) -> None:
-        start_from(self.network, single.network)
-        self.origin = {"continues": single.card.recipe}
+    def continue_from(self, earlier: Weights) -> None:
+        start_from(self.network, earlier.network)
+        self.origin = {"continues": earlier.card.recipe}
         if isinstance(self.objective, CapsuleObjective):
-            self.objective.encoder.unfold(next(self._batches())[1].images)
+            self.objective.continue_on(next(self._batches())[1].images)
 
     def train(self, test: tuple[Tensor, Tensor]) -> ModelCard:
         """Train, measure on MNIST's `test` split for the record only, and write the file."""
@@ -96,9 +101,8 @@ class Run:
         return card
 
     def _checkpoint(self, stage: str) -> Checkpoint:
-        return Checkpoint(
-            self.out.with_suffix(f".{stage}.checkpoint"), repr((self.recipe.describe(), self.sizes))
-        )
+        run = self.recipe.describe(), self.sizes, self.origin
+        return Checkpoint(self.out.with_suffix(f".{stage}.checkpoint"), repr(run))
 
     def _batches(self) -> Iterator[tuple[Tensor, Batch]]:
         images, labels = self.corpus.epoch()
