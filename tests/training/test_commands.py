@@ -6,7 +6,7 @@ import pytest
 import torch
 from PIL import Image
 
-from digitcaps.engine.weights import load_weights
+from digitcaps.engine.weights import load_weights, save_weights
 from digitcaps.networks import ARCHITECTURES, CapsNet
 from digitcaps.training import loop
 from digitcaps.training.recipes import RECIPES, CapsuleRecipe
@@ -68,7 +68,7 @@ def test_a_run_does_not_continue_another_kind_of_model(train, tmp_path, engine):
     assert "not a cnn for 28 px" in train("cnn", tmp_path, "--from", other).err
 
 
-@pytest.mark.parametrize(("model", "steps"), [("mlp", 4), ("capsnet", 4), ("capsnet", 9)])
+@pytest.mark.parametrize(("model", "steps"), [("mlp", 4), ("capsnet", 4), ("capsnet", 11)])
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(train, tmp_path, monkeypatch, model, steps):
     monkeypatch.setitem(ARCHITECTURES, "capsnet", partial(CapsNet, channels=4, types=2))
     monkeypatch.setitem(
@@ -86,6 +86,24 @@ def test_another_run_does_not_continue_from_the_checkpoint(train, tmp_path, monk
     interrupt_after(monkeypatch, 4)
     train("linear", tmp_path)
     assert "other data or options" in train("linear", tmp_path, "--seed", 1).err
+
+
+def test_a_checkpoint_belongs_to_its_data_and_its_start(train, tiny_data, tmp_path, monkeypatch, engine):
+    strokes, start = tmp_path / "own.jsonl", tmp_path / "start.safetensors"
+    lines = (tiny_data / "strokes.jsonl").read_text()
+    weights = load_weights(engine.settings.models / "linear.safetensors")
+    strokes.write_text(lines)
+    save_weights(start, weights)
+    command = partial(train, "linear", tmp_path, "--strokes", strokes, "--from", start)
+    interrupt_after(monkeypatch, 4)
+    command()
+
+    strokes.write_text(lines.replace('"label": 0', '"label": 5', 1))
+    assert "other data or options" in command().err
+    strokes.write_text(lines)
+    next(weights.network.parameters()).neg_()
+    save_weights(start, weights)
+    assert "other data or options" in command().err
 
 
 def test_weights_are_overwritten_only_when_asked(train, tmp_path):

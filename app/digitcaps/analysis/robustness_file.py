@@ -1,6 +1,5 @@
 """`curves.json`: robustness measured on a test set, and tied to the weights that it was measured on."""
 
-import hashlib
 import logging
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from torch import nn
 
 from digitcaps.analysis.robustness import Kind
 from digitcaps.engine.engine import Engine
+from digitcaps.engine.weights import digest
 from digitcaps.predictions import MODEL_NAMES, ModelName
 
 FILE_NAME = "curves.json"
@@ -42,10 +42,7 @@ class MeasuredCurves(BaseModel):
 @lru_cache(maxsize=len(MODEL_NAMES))
 def weights_digest(network: nn.Module) -> str:
     """Of the tensors alone, so the same on every device, and after a change to the model's card."""
-    digest = hashlib.sha256()
-    for _, tensor in sorted(network.state_dict().items()):
-        digest.update(tensor.cpu().contiguous().numpy().data)
-    return digest.hexdigest()
+    return digest(tensor for _, tensor in sorted(network.state_dict().items()))
 
 
 def save_curves(curves: MeasuredCurves, folder: Path) -> Path:

@@ -1,5 +1,7 @@
 """The weights file: half-precision safetensors that say what they are and how they were made."""
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ import torch
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import nn
+from torch import Tensor, nn
 
 from digitcaps.errors import SetupError
 from digitcaps.networks import ARCHITECTURES
@@ -32,6 +34,14 @@ class Weights:
     @property
     def parameters(self) -> int:
         return sum(parameter.numel() for parameter in self.network.parameters())
+
+
+def digest(tensors: Iterable[Tensor]) -> str:
+    """The SHA-256 of their values."""
+    running = hashlib.sha256()
+    for tensor in tensors:
+        running.update(tensor.cpu().contiguous().numpy().data)
+    return running.hexdigest()
 
 
 def weights_path(folder: Path, name: str) -> Path:

@@ -10,7 +10,7 @@ from rich.progress import Progress
 from torch import Tensor, nn
 
 from digitcaps.engine.device import usable_cores
-from digitcaps.engine.weights import ModelCard, Weights, load_weights, save_weights, weights_path
+from digitcaps.engine.weights import ModelCard, Weights, digest, load_weights, save_weights, weights_path
 from digitcaps.imaging import PAIR, SIZE
 from digitcaps.networks import ARCHITECTURES
 from digitcaps.training.batches import Batch, hits, make_batch, plain_batches
@@ -62,6 +62,9 @@ class Run:
         self.recipe, self.corpus, self.out, self.device, self.progress = recipe, corpus, out, device, progress
         self.sizes = {name: len(source.labels) for name, source in corpus.sources.items()}
         self.origin: dict[str, object] = {}
+        sources = corpus.sources.values()
+        self.given = digest(tensor for source in sources for tensor in (source.images, source.labels))
+        """Tells this run's data and starting weights from any others."""
         self.size = PAIR.size if recipe.pairs else SIZE
         torch.manual_seed(recipe.seed)
         self.network = ARCHITECTURES[recipe.architecture](self.size).to(device)
@@ -72,6 +75,7 @@ class Run:
     def continue_from(self, earlier: Weights) -> None:
         start_from(self.network, earlier.network)
         self.origin = {"continues": earlier.card.recipe}
+        self.given += digest(earlier.network.state_dict().values())
         if isinstance(self.objective, CapsuleObjective):
             self.objective.continue_on(next(self._batches())[1].images)
 
@@ -101,7 +105,7 @@ class Run:
         return card
 
     def _checkpoint(self, stage: str) -> Checkpoint:
-        run = self.recipe.describe(), self.sizes, self.origin
+        run = self.recipe.describe(), self.given
         return Checkpoint(self.out.with_suffix(f".{stage}.checkpoint"), repr(run))
 
     def _batches(self) -> Iterator[tuple[Tensor, Batch]]:
