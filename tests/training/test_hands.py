@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -47,6 +48,13 @@ def test_retracing_strays_further_than_reshaping():
         )
 
     assert 0.7 < mean_likeness(HANDS) < mean_likeness(replace(HANDS, retraced=False)) - 0.02
+
+
+def test_a_line_stored_in_pieces_stays_a_line():
+    turns = np.linspace(0, 2 * np.pi, 50)
+    ring = np.column_stack([np.sin(turns), 1.5 * np.cos(turns)])
+    whole = versions([ring], replace(HANDS, retraced=False))
+    assert min(map(likeness, versions(list(pairwise(ring)), HANDS), whole)) > 0.95
 
 
 def test_some_non_digits_are_blank_and_some_nearly():

@@ -21,10 +21,13 @@ _MISPLACEMENT = 0.06  # of each stroke after the first
 _OVERRUN = 0.08
 _HOOK, _HOOKED_SHARE = 0.09, 0.12
 _UNLIFTED_SHARE = 0.03  # more would turn many 5s into 6s
+_MOST_STROKES = 6  # more are the pieces of a sampled line, which must stay together
 
 
 def in_another_hand(strokes: Sequence[Stroke], hands: Hands, random: Generator) -> Digit:
-    paths = _reshaped(_retraced(strokes, random) if hands.retraced else strokes, hands, random)
+    if hands.retraced and len(strokes) <= _MOST_STROKES:
+        strokes = _retraced(strokes, random)
+    paths = _reshaped(strokes, hands, random)
     span = float(np.ptp(np.vstack(paths), axis=0).max())
     pen = span * float(np.clip(np.exp(random.normal(np.log(hands.pen), 0.3)), 0.05, 0.3))
     return from_strokes([path.tolist() for path in paths], pen or None)
