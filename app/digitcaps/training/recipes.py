@@ -73,16 +73,19 @@ class Recipe:
         return described
 
 
+_MANY_HANDS = Hands(versions=40, repeats=4, width=0.19, slant=0.16, pen=0.12, retraced=True)
 _CNN = Recipe(
     "cnn",
-    epochs=17,
-    learning_rate=3e-3,
+    epochs=40,
+    learning_rate=2e-3,
     augmentation=Augmentation(),
-    hands=Hands(versions=24, repeats=4, width=0.19, slant=0.16, pen=0.12, retraced=True),
+    hands=_MANY_HANDS,
     generated=True,
     focus=10,
 )
-_CNN_PAIRS = Recipe("cnn", epochs=6, learning_rate=3e-3, pairs=True)
+_CNN_PAIRS = Recipe(
+    "cnn", epochs=14, learning_rate=3e-3, hands=replace(_MANY_HANDS, versions=16, repeats=2), pairs=True
+)
 
 RECIPES = {
     "linear": Recipe("linear", epochs=12, learning_rate=3e-3, weight_decay=0, l2=1e-4),
