@@ -160,6 +160,9 @@ def train(
         "runs"
     ),
     epochs: Annotated[int | None, Option(min=1, show_default="the recipe's")] = None,
+    learning_rate: Annotated[
+        float | None, Option(min=1e-9, max=1, help="At its peak.", show_default="the recipe's")
+    ] = None,
     seed: Annotated[int, Option(min=0, max=2**31)] = 0,
     device: Device = None,
     models: Annotated[
@@ -182,8 +185,13 @@ def train(
     path = weights_path(out, model)
     if path.exists() and not overwrite:
         raise SetupError(f"{path} exists. Choose another --out, or pass --overwrite to replace it.")
+    usual = RECIPES[model]
     recipe = replace(
-        RECIPES[model], epochs=epochs or RECIPES[model].epochs, seed=seed, all_writers=all_writers
+        usual,
+        epochs=epochs or usual.epochs,
+        learning_rate=learning_rate or usual.learning_rate,
+        seed=seed,
+        all_writers=all_writers,
     )
     settings = _settings(device=device, models=models)
     hardware = resolve_device(settings.device)

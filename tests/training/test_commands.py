@@ -50,12 +50,10 @@ def test_all_writers_leaves_only_mnist_for_validation(train, tiny_data, tmp_path
 
 @pytest.mark.parametrize("model", ["mlp", "cnn-pairs", "capsnet"])
 def test_a_continued_run_starts_where_the_earlier_one_ended(train, tmp_path, monkeypatch, engine, model):
-    still = replace(
-        RECIPES[model], learning_rate=0, generated=False, capsules=CapsuleRecipe(decoder_epochs=0)
-    )
-    monkeypatch.setitem(RECIPES, model, still)
+    brief = replace(RECIPES[model], generated=False, capsules=CapsuleRecipe(decoder_epochs=0))
+    monkeypatch.setitem(RECIPES, model, brief)
     shipped = engine.settings.models / f"{model}.safetensors"
-    assert train(model, tmp_path, "--from", shipped, "--epochs", 1).code == 0
+    assert train(model, tmp_path, "--from", shipped, "--epochs", 1, "--learning-rate", 1e-9).code == 0
     earlier, continued = load_weights(shipped), load_weights(tmp_path / shipped.name)
     assert continued.card.recipe["continues"] == earlier.card.recipe
     own, learned = (dict(weights.network.named_parameters()) for weights in (continued, earlier))
