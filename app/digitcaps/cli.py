@@ -174,6 +174,9 @@ def train(
     all_writers: Annotated[
         bool, Option("--all-writers", help="Keep no writer of the strokes or images for validation.")
     ] = False,
+    accuracy_first: Annotated[
+        bool, Option("--accuracy-first", help="Shape CapsNet's parts and poses only lightly, from the start.")
+    ] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a weights file that is there.")] = False,
 ) -> None:
     """Train a model on MNIST and on any strokes and images given. The same command resumes a broken run."""
@@ -192,6 +195,7 @@ def train(
         learning_rate=learning_rate or usual.learning_rate,
         seed=seed,
         all_writers=all_writers,
+        capsules=replace(usual.capsules, late_from=0) if accuracy_first else usual.capsules,
     )
     settings = _settings(device=device, models=models)
     hardware = resolve_device(settings.device)

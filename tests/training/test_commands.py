@@ -61,6 +61,18 @@ def test_a_continued_run_starts_where_the_earlier_one_ended(train, tmp_path, mon
     torch.testing.assert_close(own, {name: learned[name] for name in own}, atol=1e-3, rtol=0)
 
 
+def test_accuracy_first_shapes_lightly_from_the_start(train, tmp_path, monkeypatch):
+    monkeypatch.setitem(ARCHITECTURES, "capsnet", partial(CapsNet, channels=4, types=2))
+    brief = replace(RECIPES["capsnet"], generated=False, capsules=CapsuleRecipe(rank=3, decoder_epochs=0))
+    monkeypatch.setitem(RECIPES, "capsnet", brief)
+
+    def first_loss(*options):
+        out = train("capsnet", tmp_path, "--epochs", 2, "--overwrite", *options).out
+        return float(re.search(r"1/2: loss ([\d.]+)", out).group(1))
+
+    assert first_loss("--accuracy-first") < first_loss() - 0.5
+
+
 def test_a_run_does_not_continue_another_kind_of_model(train, tmp_path, engine):
     other = engine.settings.models / "cnn-pairs.safetensors"
     assert "not a cnn for 28 px" in train("cnn", tmp_path, "--from", other).err

@@ -74,3 +74,10 @@ def test_training_can_continue_from_folded_weights():
     continued = FastCapsNet(network, rank=6)
     continued.unfold(images)
     assert_close(continued(images)[1], network.encode(images), atol=2e-3, rtol=0)
+
+
+def test_only_a_capsule_that_is_always_long_is_charged_for_constancy():
+    taking_turns = 0.9 * torch.eye(10).view(10, 10, 1)
+    assert losses.constancy_loss(taking_turns) == 0
+    taking_turns[:, 0] = 0.9
+    assert losses.constancy_loss(taking_turns) == pytest.approx(0.7**2)

@@ -28,3 +28,8 @@ def sparsity_loss(presence: Tensor) -> Tensor:
     busy types dearer than the same work shared among all.
     """
     return (presence + 1e-4).sqrt().mean(dim=(0, 1)).square().mean()
+
+
+def constancy_loss(presence: Tensor) -> Tensor:
+    """Charges for primary capsules that are long whatever the picture: those are a bias, and not a part."""
+    return (presence.mean(dim=0) - 0.2).relu().square().sum()

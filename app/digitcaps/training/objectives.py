@@ -48,12 +48,6 @@ class CapsuleObjective:
         self.learner: nn.Module = self.encoder
         self.learning_rate = recipe.learning_rate
         self.recipe = recipe.capsules
-        self._late_from = 0.5
-
-    def continue_on(self, images: Tensor) -> None:
-        """Carry on from the network's own weights, whose parts and poses have already taken shape."""
-        self.encoder.unfold(images)
-        self._late_from = 0
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         rates = {
@@ -78,12 +72,15 @@ class CapsuleObjective:
     def loss(self, batch: Batch, progress: float) -> tuple[Tensor, Tensor]:
         presence, capsules = self.encoder(batch.images)
         vectors, digits, layers = labelled_capsules(capsules, batch)
-        share = 1 if progress < self._late_from else self.recipe.late_share
+        early = progress < self.recipe.late_from
+        share = 1 if early else self.recipe.late_share
         # Noise makes the encoder spread poses widely, so that a slider's range stays among real digits.
         noise = torch.randn_like(vectors) * self.recipe.pose_noise * share
         pictures = self.network.decoder(vectors + noise, digits)
         shaping = self.recipe.reconstruction * losses.reconstruction_loss(pictures.float(), layers)
         shaping = shaping + self.recipe.sparsity * losses.sparsity_loss(presence)
+        if early:
+            shaping = shaping + self.recipe.constancy * losses.constancy_loss(presence)
         return losses.margin_loss(lengths(capsules), batch.targets), share * shaping
 
 

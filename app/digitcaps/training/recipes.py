@@ -40,7 +40,9 @@ class CapsuleRecipe:
     reconstruction: float = 0.008  # the paper has 0.0005
     pose_noise: float = 0.015
     late_share: float = 0.25
-    """What is left of those three from halfway, or all through a continued run: accuracy then comes first."""
+    """What is left of those three late in a run, when accuracy comes first."""
+    late_from: float = 0.5  # a share of the run
+    constancy: float = 0.01  # until then only
     decoder_epochs: int = 16
 
 
@@ -102,7 +104,7 @@ RECIPES = {
         _CNN_PAIRS,
         architecture="capsnet",
         capsules=CapsuleRecipe(
-            sparsity=0.1, reconstruction=0.002, pose_noise=0, late_share=1, decoder_epochs=0
+            sparsity=0.1, reconstruction=0.002, pose_noise=0, late_share=1, constancy=0, decoder_epochs=0
         ),
     ),
 }

@@ -77,7 +77,7 @@ class Run:
         self.origin = {"continues": earlier.card.recipe}
         self.given += digest(earlier.network.state_dict().values())
         if isinstance(self.objective, CapsuleObjective):
-            self.objective.continue_on(next(self._batches())[1].images)
+            self.objective.encoder.unfold(next(self._batches())[1].images)
 
     def train(self, test: tuple[Tensor, Tensor]) -> ModelCard:
         """Train, measure on MNIST's `test` split for the record only, and write the file."""
