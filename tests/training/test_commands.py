@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -52,10 +53,12 @@ def test_all_writers_leaves_only_mnist_for_validation(train, tiny_data, tmp_path
 def test_a_continued_run_starts_where_the_earlier_one_ended(train, tmp_path, monkeypatch, engine, model):
     brief = replace(RECIPES[model], generated=False, capsules=CapsuleRecipe(decoder_epochs=0))
     monkeypatch.setitem(RECIPES, model, brief)
+    monkeypatch.setattr("digitcaps.training.train.restore_axes", restore_axes := Mock())
     shipped = engine.settings.models / f"{model}.safetensors"
     assert train(model, tmp_path, "--from", shipped, "--epochs", 1, "--learning-rate", 1e-9).code == 0
     earlier, continued = load_weights(shipped), load_weights(tmp_path / shipped.name)
     assert continued.card.recipe["continues"] == earlier.card.recipe
+    assert restore_axes.called == (model == "capsnet")
     own, learned = (dict(weights.network.named_parameters()) for weights in (continued, earlier))
     own.pop("primary.conv.bias", None)  # it follows the mean of the pictures seen
     torch.testing.assert_close(own, {name: learned[name] for name in own}, atol=1e-3, rtol=0)

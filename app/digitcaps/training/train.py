@@ -12,8 +12,9 @@ from torch import Tensor, nn
 from digitcaps.engine.device import usable_cores
 from digitcaps.engine.weights import ModelCard, Weights, digest, load_weights, save_weights, weights_path
 from digitcaps.imaging import PAIR, SIZE
-from digitcaps.networks import ARCHITECTURES
-from digitcaps.training.batches import Batch, hits, make_batch, plain_batches
+from digitcaps.networks import ARCHITECTURES, CapsNet
+from digitcaps.training.axes import restore_axes
+from digitcaps.training.batches import Batch, as_inputs, hits, make_batch, plain_batches
 from digitcaps.training.corpus import Corpus, build_corpus
 from digitcaps.training.datasets import read_mnist
 from digitcaps.training.loop import Checkpoint, Schedule, fit, keep_freed_memory, mixed_precision
@@ -23,6 +24,7 @@ from digitcaps.training.recipes import Recipe
 from digitcaps.training.sampler import Sampler
 
 _DECODER_BATCH = 256
+_DIGITS_FOR_AXES = 2000
 
 
 def train(
@@ -62,6 +64,7 @@ class Run:
         self.recipe, self.corpus, self.out, self.device, self.progress = recipe, corpus, out, device, progress
         self.sizes = {name: len(source.labels) for name, source in corpus.sources.items()}
         self.origin: dict[str, object] = {}
+        self.earlier: nn.Module | None = None
         sources = corpus.sources.values()
         self.given = digest(tensor for source in sources for tensor in (source.images, source.labels))
         """Tells this run's data and starting weights from any others."""
@@ -74,6 +77,7 @@ class Run:
 
     def continue_from(self, earlier: Weights) -> None:
         start_from(self.network, earlier.network)
+        self.earlier = earlier.network
         self.origin = {"continues": earlier.card.recipe}
         self.given += digest(earlier.network.state_dict().values())
         if isinstance(self.objective, CapsuleObjective):
@@ -87,6 +91,8 @@ class Run:
             self.objective.encoder.fold()
             if self.recipe.capsules.decoder_epochs:
                 self._sharpen_decoder(self.objective)
+            if isinstance(self.earlier, CapsNet) and not self.recipe.pairs:
+                self._restore_axes(self.objective.network, self.earlier)
         # The figures are those of the file: half-precision weights, run in fp32.
         self.network.half().float()
         accuracy = {
@@ -143,6 +149,11 @@ class Run:
         checkpoint = self._checkpoint("network")
         state = nn.ModuleList([self.objective.learner, self.sampler])
         fit(state, groups, self._loss, self._batches, validate, schedule, checkpoint, self.progress)
+
+    def _restore_axes(self, network: CapsNet, earlier: CapsNet) -> None:
+        mnist = self.corpus.sources["mnist"]
+        images, labels = as_inputs(mnist.images[:_DIGITS_FOR_AXES, 0]), mnist.labels[:_DIGITS_FOR_AXES]
+        restore_axes(network, earlier.to(self.device), images.to(self.device), labels.to(self.device))
 
     def _poses(self, objective: CapsuleObjective, images: Tensor, labels: Tensor) -> list[Tensor]:
         """The labelled capsules of undistorted digits, with their labels and pictures."""
