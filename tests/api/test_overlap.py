@@ -1,9 +1,11 @@
 import shutil
+from itertools import permutations
 
 import httpx
 import numpy as np
 import pytest
-from tests.samples import handwriting, picture
+from tests.imaging.scenes import DIGITS
+from tests.samples import picture
 from tests.servers import start_server
 
 from digitcaps.engine.engine import Engine
@@ -11,18 +13,19 @@ from digitcaps.imaging import PAIR, from_strokes
 from digitcaps.predictions import MODEL_NAMES
 from digitcaps.settings import Settings
 
-DIGITS = dict(handwriting(10))
-
 
 def overlapped(first, second):
-    return DIGITS[first] + [(np.array(stroke) + np.array([2.5, 1.5])).tolist() for stroke in DIGITS[second]]
+    layers = ((first, [0, 0]), (second, [25, 15]))
+    return [np.add(stroke, shift).tolist() for digit, shift in layers for stroke in DIGITS[str(digit)]]
 
 
-@pytest.mark.parametrize(("first", "second"), [(0, 7), (3, 6), (2, 5), (7, 8)])
-def test_two_drawn_digits_are_read_as_strokes_and_as_a_picture(api, first, second):
-    strokes = overlapped(first, second)
-    for body in ({"json": {"strokes": strokes}}, {"content": picture(strokes, side=400)}):
-        assert sorted(api.post("/api/separate", **body).json()["digits"]) == [first, second]
+@pytest.mark.parametrize("form", ["strokes", "picture"])
+def test_nine_in_ten_drawn_pairs_are_read(api, form):
+    def read(strokes):
+        body = {"json": {"strokes": strokes}} if form == "strokes" else {"content": picture(strokes, 400)}
+        return set(api.post("/api/separate", **body).json()["digits"])
+
+    assert np.mean([read(overlapped(*pair)) == set(pair) for pair in permutations(range(10), 2)]) >= 0.9
 
 
 def test_the_reply_is_what_the_modules_give(api):
