@@ -157,11 +157,18 @@ class Run:
 
     def _poses(self, objective: CapsuleObjective, images: Tensor, labels: Tensor) -> list[Tensor]:
         """The labelled capsules of undistorted digits, with their labels and pictures."""
-        parts = []
+        # Filled in place: small results kept between large temporaries splinter the heap into gigabytes.
+        columns: list[Tensor] = []
+        count = 0
         for batch in self._plain(images, labels):
             with torch.no_grad(), mixed_precision(self.device):
-                parts.append(labelled_capsules(objective.capsules(batch.images), batch))
-        return [torch.cat(column) for column in zip(*parts, strict=True)]
+                parts = labelled_capsules(objective.capsules(batch.images), batch)
+            most = len(labels) * batch.labels.shape[1]
+            columns = columns or [part.new_empty(most, *part.shape[1:]) for part in parts]
+            for column, part in zip(columns, parts, strict=True):
+                column[count : count + len(part)] = part
+            count += len(parts[0])
+        return [column[:count] for column in columns]
 
     def _sharpen_decoder(self, objective: CapsuleObjective) -> None:
         """Train the decoder further on frozen capsules, with cross-entropy, which draws crisper strokes."""
