@@ -177,18 +177,23 @@ def train(
     accuracy_first: Annotated[
         bool, Option("--accuracy-first", help="Shape CapsNet's parts and poses only lightly, from the start.")
     ] = False,
+    settle: Annotated[
+        bool, Option("--settle", help="With --from: a short, gentle last run that shows more of MNIST.")
+    ] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a weights file that is there.")] = False,
 ) -> None:
     """Train a model on MNIST and on any strokes and images given. The same command resumes a broken run."""
     from digitcaps.engine.device import resolve_device
     from digitcaps.engine.weights import weights_path
-    from digitcaps.training.recipes import RECIPES
+    from digitcaps.training.recipes import RECIPES, settling
     from digitcaps.training.train import train as run
 
     path = weights_path(out, model)
     if path.exists() and not overwrite:
         raise SetupError(f"{path} exists. Choose another --out, or pass --overwrite to replace it.")
-    usual = RECIPES[model]
+    if settle and not earlier:
+        raise SetupError("--settle finishes weights that are already trained. Name their file with --from.")
+    usual = settling(RECIPES[model]) if settle else RECIPES[model]
     recipe = replace(
         usual,
         epochs=epochs or usual.epochs,

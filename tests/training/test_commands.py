@@ -1,3 +1,4 @@
+import math
 import re
 from dataclasses import replace
 from functools import partial
@@ -74,6 +75,13 @@ def test_accuracy_first_shapes_lightly_from_the_start(train, tmp_path, monkeypat
         return float(re.search(r"1/2: loss ([\d.]+)", out).group(1))
 
     assert first_loss("--accuracy-first") < first_loss() - 0.5
+
+
+def test_settling_is_a_short_run_with_more_mnist_on_trained_weights(train, tmp_path, engine, monkeypatch):
+    assert "--from" in train("mlp", tmp_path, "--settle").err
+    monkeypatch.setattr(loop, "take_step", take_step := Mock(wraps=loop.take_step))
+    train("mlp", tmp_path, "--settle", "--from", engine.settings.models / "mlp.safetensors")
+    assert take_step.call_count == 3 * math.ceil(3 * 290 / 128)
 
 
 def test_a_run_does_not_continue_another_kind_of_model(train, tmp_path, engine):

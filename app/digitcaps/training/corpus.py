@@ -70,17 +70,17 @@ def build_corpus(
         _add_strokes(corpus, strokes, recipe, random)
     if images:
         _add_pictures(corpus, images, recipe, warn)
-    _add_mnist(corpus, data)
+    _add_mnist(corpus, data, recipe.mnist_repeats)
     if recipe.generated:
         _add_generated(corpus, recipe.hands, random)
     return corpus
 
 
-def _add_mnist(corpus: Corpus, folder: Path) -> None:
+def _add_mnist(corpus: Corpus, folder: Path, repeats: int) -> None:
     raw, labels = read_mnist(folder, train=True)
     normalised = as_bytes([normalize(image) for image in raw.numpy()])
     held_out = torch.arange(len(raw)) >= len(raw) * (1 - _MNIST_VALIDATION_SHARE)
-    corpus.add("mnist", Source(torch.stack([raw, normalised], 1), labels), held_out)
+    corpus.add("mnist", Source(torch.stack([raw, normalised], 1), labels, repeats), held_out)
 
 
 def _add_strokes(corpus: Corpus, path: Path, recipe: Recipe, random: np.random.Generator) -> None:

@@ -58,6 +58,7 @@ class Recipe:
     seed: int = 0
     augmentation: Augmentation | None = None
     hands: Hands = field(default_factory=Hands)
+    mnist_repeats: int = 1  # in an epoch
     all_writers: bool = False
     """Whether the writers otherwise kept for validation are learned too."""
     generated: bool = False
@@ -73,6 +74,13 @@ class Recipe:
         if self.architecture != "capsnet":
             del described["capsules"]
         return described
+
+
+def settling(recipe: Recipe) -> Recipe:
+    """A short, gentle last run with more MNIST. The hardest generated digits otherwise outweigh real ones."""
+    capsules = replace(recipe.capsules, late_from=0, decoder_epochs=min(recipe.capsules.decoder_epochs, 3))
+    hands = replace(recipe.hands, versions=12)
+    return replace(recipe, epochs=3, learning_rate=3e-4, mnist_repeats=3, hands=hands, capsules=capsules)
 
 
 _MANY_HANDS = Hands(versions=40, repeats=4, width=0.19, slant=0.16, pen=0.12, retraced=True)
