@@ -63,8 +63,7 @@ class Run:
     ) -> None:
         self.recipe, self.corpus, self.out, self.device, self.progress = recipe, corpus, out, device, progress
         self.sizes = {name: len(source.labels) for name, source in corpus.sources.items()}
-        self.origin: dict[str, object] = {}
-        self.earlier: nn.Module | None = None
+        self.earlier: Weights | None = None
         sources = corpus.sources.values()
         self.given = digest(tensor for source in sources for tensor in (source.images, source.labels))
         """Tells this run's data and starting weights from any others."""
@@ -77,8 +76,7 @@ class Run:
 
     def continue_from(self, earlier: Weights) -> None:
         start_from(self.network, earlier.network)
-        self.earlier = earlier.network
-        self.origin = {"continues": earlier.card.recipe}
+        self.earlier = earlier
         self.given += digest(earlier.network.state_dict().values())
         if isinstance(self.objective, CapsuleObjective):
             self.objective.encoder.unfold(next(self._batches())[1].images)
@@ -91,18 +89,19 @@ class Run:
             self.objective.encoder.fold()
             if self.recipe.capsules.decoder_epochs:
                 self._sharpen_decoder(self.objective)
-            if isinstance(self.earlier, CapsNet) and not self.recipe.pairs:
-                self._restore_axes(self.objective.network, self.earlier)
+            if self.earlier and isinstance(self.earlier.network, CapsNet) and not self.recipe.pairs:
+                self._restore_axes(self.objective.network, self.earlier.network)
         # The figures are those of the file: half-precision weights, run in fp32.
         self.network.half().float()
         accuracy = {
             f"{name} validation": self._accuracy(self.network, *split)
             for name, split in self.corpus.validation.items()
         }
+        origin = {"continues": self.earlier.card.recipe} if self.earlier else {}
         card = ModelCard(
             architecture=self.recipe.architecture,
             input_size=self.size,
-            recipe=self.recipe.describe() | {"samples": self.sizes} | self.origin,
+            recipe=self.recipe.describe() | {"samples": self.sizes} | origin,
             accuracy={"mnist": self._accuracy(self.network, *test), **accuracy},
         )
         save_weights(self.out, Weights(self.network, card))
